@@ -1,0 +1,154 @@
+//! The one place that chooses between vector and portable code.
+
+use crate::poly::pack::{self, Bits, Width};
+use crate::poly::{MAX_RANK, Multiplier, Operand, Poly, karatsuba};
+use crate::simd::Simd;
+use crate::wipe::Zero;
+
+/// The name of the back end in use: `"avx512"`, `"avx2"`, `"neon"` or `"portable"`.
+///
+/// The widest one that the processor supports is chosen at run time. Building with
+/// `RUSTFLAGS='--cfg smaug_backend="avx2"'` rules out AVX-512, and `"portable"` leaves all vector
+/// code out. A processor that lacks the pinned back end gets the portable one.
+///
+/// ```
+/// println!("SMAUG-T runs on {}", smaug_t::backend());
+/// ```
+pub fn backend() -> &'static str {
+    Backend::widest(usize::MAX).name()
+}
+
+/// A way to pack and multiply polynomials. All of them give the same results.
+#[derive(Clone, Copy)]
+pub struct Backend(Option<Simd>);
+
+impl Backend {
+    /// The widest available back end whose vectors have at most `max_bits`.
+    #[inline]
+    pub fn widest(max_bits: usize) -> Self {
+        let pinned = if cfg!(smaug_backend = "avx2") { 256 } else { usize::MAX };
+        Self(Simd::detect(max_bits.min(pinned)))
+    }
+
+    pub fn name(self) -> &'static str {
+        self.0.map_or("portable", Simd::name)
+    }
+
+    /// Runs plain loops with the back end's instructions enabled, so that the compiler vectorises
+    /// them at its width. That reaches only code that is inlined into `work`.
+    #[inline(always)]
+    pub fn vectorised<T>(self, work: impl FnOnce() -> T) -> T {
+        match self.0 {
+            Some(simd) => simd.vectorised(work),
+            None => work(),
+        }
+    }
+
+    /// [`Poly::apply`], vectorised.
+    #[inline(always)]
+    pub fn apply(self, poly: &mut Poly, f: impl Fn(i16) -> i16) {
+        self.vectorised(
+            #[inline(always)]
+            || poly.apply(f),
+        );
+    }
+
+    /// [`Poly::combine`], vectorised.
+    #[inline(always)]
+    pub fn combine(self, poly: &mut Poly, other: &Poly, f: impl Fn(i16, i16) -> i16) {
+        self.vectorised(
+            #[inline(always)]
+            || poly.combine(other, f),
+        );
+    }
+
+    /// Writes the coefficients, modulo `2^W`, to the first `W::LEN` bytes.
+    #[inline]
+    pub fn pack<W: Width>(self, poly: &Poly, bytes: &mut [u8]) {
+        match self.0 {
+            Some(simd) => simd.pack::<W>(poly, bytes),
+            None => pack::pack::<W>(poly, bytes),
+        }
+    }
+
+    /// Reads the first `W::LEN` bytes as coefficients in `[0, 2^W)`.
+    #[inline]
+    pub fn unpack<W: Width>(self, bytes: &[u8], poly: &mut Poly) {
+        self.read_fields::<W, false>(bytes, poly);
+    }
+
+    /// Reads the first `W::LEN` bytes as coefficients in `[-2^W / 2, 2^W / 2)`.
+    #[inline]
+    pub fn unpack_centred<W: Width>(self, bytes: &[u8], poly: &mut Poly) {
+        self.read_fields::<W, true>(bytes, poly);
+    }
+
+    #[inline]
+    fn read_fields<W: Width, const CENTRED: bool>(self, bytes: &[u8], poly: &mut Poly) {
+        match self.0 {
+            Some(simd) => simd.unpack::<W, CENTRED>(bytes, poly),
+            None => pack::unpack::<W, CENTRED>(bytes, poly),
+        }
+    }
+
+    /// Prepares a polynomial whose coefficients are within
+    /// [`MAX_COEFFICIENT`](crate::poly::MAX_COEFFICIENT) of zero.
+    #[inline]
+    pub fn operand(self, poly: &Poly, out: &mut Operand) {
+        match self.0 {
+            Some(simd) => simd.operand(poly, out),
+            None => out[0].clone_from(poly),
+        }
+    }
+
+    /// Prepares a polynomial with coefficients in `{-1, 0, 1}`.
+    #[inline]
+    pub fn multiplier(self, poly: &Poly, out: &mut Multiplier) {
+        match self.0 {
+            Some(simd) => simd.multiplier(poly, out),
+            None => pack::pack::<Bits<2>>(poly, &mut out.packed),
+        }
+    }
+
+    /// Sets `out` to the inner product, modulo 2^16.
+    #[inline]
+    pub fn dot<const K: usize>(
+        self,
+        public: &[Operand; K],
+        secret: &[Multiplier; K],
+        out: &mut Poly,
+    ) {
+        const { assert!(K <= MAX_RANK) };
+        if let Some(simd) = self.0 {
+            return simd.dot(public, secret, out);
+        }
+        out.fill(0);
+        for (public, secret) in public.iter().zip(secret) {
+            karatsuba::multiply_add(&public[0], secret, out);
+        }
+    }
+
+    /// [`dot`](Self::dot) with public polynomials that `load` produces one at a time.
+    #[inline(never)]
+    pub fn dot_streamed<const K: usize>(
+        self,
+        mut load: impl FnMut(usize, &mut Poly),
+        secret: &[Multiplier; K],
+        out: &mut Poly,
+    ) {
+        if self.0.is_some() {
+            let mut public = [Operand::ZERO; K];
+            for (j, operand) in public.iter_mut().enumerate() {
+                load(j, out);
+                self.operand(out, operand);
+            }
+            return self.dot(&public, secret, out);
+        }
+        let mut public = Poly::ZERO;
+        out.fill(0);
+        for (j, secret) in secret.iter().enumerate() {
+            load(j, &mut public);
+            karatsuba::multiply_add(&public, secret, out);
+        }
+    }
+}

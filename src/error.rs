@@ -1,0 +1,59 @@
+//! Why an input was refused.
+
+use core::fmt;
+
+/// The cause for which an input was refused. It never holds secret data.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error {
+    /// A byte string has the wrong length.
+    Length {
+        /// What the bytes should have been, such as `"ciphertext"`.
+        item: &'static str,
+        /// The name of the parameter set.
+        set: &'static str,
+        /// The length that the set prescribes.
+        expected: usize,
+        /// The length given.
+        actual: usize,
+    },
+    /// The slices of a batch differ in length.
+    BatchLength {
+        /// The length of the first slice.
+        expected: usize,
+        /// The length of the slice that differs.
+        actual: usize,
+    },
+    /// A secret key holds the two-bit code 3, which stands for no coefficient.
+    InvalidCode,
+    /// A secret polynomial has too many or too few non-zero coefficients.
+    WrongWeight,
+    /// The public key inside a secret key does not belong to the secret.
+    ForeignPublicKey,
+    /// The key was made by version 1.1.1 of the authors' code, which left three quarters of the
+    /// noise zero. Replace it with a key from a fresh seed.
+    WeakNoise,
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Length { item, set, expected, actual } => {
+                write!(f, "wrong length for a {set} {item}: expected {expected} bytes, got {actual}")
+            }
+            Self::BatchLength { expected, actual } => {
+                write!(f, "the slices of a batch differ in length: expected {expected}, got {actual}")
+            }
+            Self::InvalidCode => f.write_str("the secret key holds an invalid coefficient code"),
+            Self::WrongWeight => f.write_str("the secret key has a polynomial of the wrong weight"),
+            Self::ForeignPublicKey => {
+                f.write_str("the secret key holds a public key that is not its own")
+            }
+            Self::WeakNoise => f.write_str(
+                "the secret key has the weak noise of SMAUG-T v1.1.1; make a new key from a fresh seed",
+            ),
+        }
+    }
+}
+
+impl core::error::Error for Error {}

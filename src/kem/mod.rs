@@ -1,0 +1,19 @@
+//! The KEM, from the inside out: [`cpa`] encrypts, [`fo`] makes that a KEM over byte strings, and
+//! the key types put lengths, randomness and wiping around any [`scheme`].
+
+pub mod cpa;
+mod decapsulation;
+mod encapsulation;
+pub mod encoding;
+pub mod fo;
+mod generation;
+mod key_check;
+pub mod pke;
+pub mod scheme;
+pub mod traits;
+mod values;
+
+pub use self::decapsulation::{DecapsulationKey, DecapsulationKeyRef, PreparedDecapsulationKey};
+pub use self::encapsulation::{EncapsulationKey, EncapsulationKeyRef, PreparedEncapsulationKey};
+pub use self::traits::KemSet;
+pub use self::values::{Ciphertext, SecretBytes, SharedKey};

@@ -1,0 +1,30 @@
+#![doc = include_str!("../README.md")]
+#![no_std]
+
+#[cfg(test)]
+extern crate std;
+
+mod backend;
+mod ct;
+mod error;
+mod hash;
+#[cfg(feature = "hazmat")]
+pub mod hazmat;
+mod kem;
+pub mod params;
+mod poly;
+pub mod related;
+mod sampler;
+#[allow(unsafe_code)]
+mod simd;
+mod taint;
+mod wipe;
+
+pub use crate::backend::backend;
+pub use crate::error::Error;
+pub use crate::kem::{
+    Ciphertext, DecapsulationKey, DecapsulationKeyRef, EncapsulationKey, EncapsulationKeyRef,
+    KemSet, PreparedDecapsulationKey, PreparedEncapsulationKey, SecretBytes, SharedKey,
+};
+pub use crate::params::{ParameterSet, Smaug, Smaug128, Smaug192, Smaug256, Timer};
+pub use rand_core;

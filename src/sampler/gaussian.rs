@@ -1,0 +1,71 @@
+//! The key noise: a discrete Gaussian on `[-3, 3]`, from ten random bits for each coefficient.
+//!
+//! The stream is bit-sliced: ten bytes serve eight coefficients, and byte `j` holds bit `j` of
+//! each. Nine bits form a number `u`, whose magnitude is the count of [`THRESHOLDS`] that it
+//! reaches. The tenth is the sign.
+
+use crate::backend::Backend;
+use crate::hash::{Function, Job, Streams, Suffix};
+use crate::poly::pack::{Bits, Width};
+use crate::poly::{N, Poly};
+use crate::wipe::Zero;
+
+/// The least `u` that gives magnitude 1, 2 and 3.
+pub const THRESHOLDS: [u16; 3] = [191, 438, 505];
+
+/// The largest magnitude of a noise coefficient.
+pub const MAX_NOISE: i16 = THRESHOLDS.len() as i16;
+
+const DRAW_BITS: usize = 10;
+
+/// The bytes that one polynomial uses.
+pub const LEN: usize = Bits::<DRAW_BITS>::LEN;
+
+/// The streams of the `K` polynomials.
+pub type Noise<const K: usize> = Streams<LEN, K>;
+
+/// Asks for `SHAKE256(sigma || i * K)` for each polynomial `i`.
+#[inline(always)]
+pub fn request<'a, const K: usize>(
+    streams: &'a mut Noise<K>,
+    sigma: &[u8],
+) -> impl Iterator<Item = Job<'a>> + use<'a, K> {
+    streams.request(Function::SecretStream, sigma, LEN, |_, i| Suffix::one(i * K))
+}
+
+/// For eight numbers at once, whether each reaches `threshold`. Compares from the lowest bit up;
+/// with the threshold a constant, it unrolls into one gate for each bit.
+#[inline(always)]
+fn reaches(draws: &[u8; DRAW_BITS], threshold: u16) -> u8 {
+    let mut so_far = u8::MAX;
+    for (j, bit) in draws[..DRAW_BITS - 1].iter().enumerate() {
+        so_far = if threshold >> j & 1 == 1 { bit & so_far } else { bit | so_far };
+    }
+    so_far
+}
+
+/// The three bits of eight coefficients in two's complement, lowest first.
+#[inline(always)]
+pub fn circuit(draws: &[u8; DRAW_BITS]) -> [u8; 3] {
+    let one = reaches(draws, THRESHOLDS[0]);
+    let two = reaches(draws, THRESHOLDS[1]);
+    let three = reaches(draws, THRESHOLDS[2]);
+    let (odd, negative) = (one ^ two ^ three, one & draws[DRAW_BITS - 1]);
+    [odd, two ^ (odd & negative), negative]
+}
+
+/// Adds the polynomial that `stream` stands for to `sum`.
+#[inline(never)]
+pub fn add_to(backend: Backend, stream: &[u8; LEN], sum: &mut Poly) {
+    let mut planes = [[0; N / 8]; 3];
+    for (i, draws) in stream.as_chunks().0.iter().enumerate() {
+        [planes[0][i], planes[1][i], planes[2][i]] = circuit(draws);
+    }
+    let mut bits = Poly::ZERO;
+    backend.unpack::<Bits<1>>(&planes[0], &mut bits);
+    backend.combine(sum, &bits, |c, bit| c.wrapping_add(bit));
+    backend.unpack::<Bits<1>>(&planes[1], &mut bits);
+    backend.combine(sum, &bits, |c, bit| c.wrapping_add(bit << 1));
+    backend.unpack::<Bits<1>>(&planes[2], &mut bits);
+    backend.combine(sum, &bits, |c, bit| c.wrapping_sub(bit << 2));
+}

@@ -1,0 +1,6 @@
+//! The four samplers. Each names the hash streams that it needs and turns them into polynomials.
+
+pub mod fixed_weight;
+pub mod gaussian;
+pub mod matrix;
+pub mod sparse_cbd;

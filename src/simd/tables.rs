@@ -1,0 +1,174 @@
+//! The constants of the number-theoretic transform, derived for any vector width.
+//!
+//! Seven layers split `x^256 + 1` into 128 factors `x^2 - zeta`. Layer `l` pairs coefficients
+//! that are `128 >> l` apart. Once that is less than a vector, the kernels first shuffle each two
+//! neighbouring vectors so that partners share a lane. They never shuffle back, so the tables
+//! follow the coefficients to their new places.
+
+use crate::poly::N;
+
+/// The number of butterfly layers.
+pub const LAYERS: usize = 7;
+
+/// The two primes. Their product is above 2^21, so it determines any sum in `[-2^20, 2^20]`.
+/// Both are small enough that the forward transform needs no reduction.
+pub const PRIMES: [i16; 2] = [3329, 769];
+
+/// A constant for Barrett multiplication modulo `q`.
+#[derive(Clone, Copy)]
+pub struct Factor {
+    /// The constant, centred.
+    pub value: i16,
+    /// `round(value * 2^15 / q)`.
+    pub quotient: i16,
+}
+
+impl Factor {
+    /// `value` modulo `q`.
+    pub const fn new(value: i32, q: i32) -> Self {
+        let value = (value + q / 2).rem_euclid(q) - q / 2;
+        let quotient = ((value << 16) + q).div_euclid(2 * q);
+        Self { value: value as i16, quotient: quotient as i16 }
+    }
+}
+
+/// One [`Factor`] for each of `LEN` lanes.
+#[repr(C, align(64))]
+pub struct Factors<const LEN: usize> {
+    pub values: [i16; LEN],
+    pub quotients: [i16; LEN],
+}
+
+impl<const LEN: usize> Factors<LEN> {
+    const EMPTY: Self = Self { values: [0; LEN], quotients: [0; LEN] };
+
+    const fn set(&mut self, lane: usize, factor: Factor) {
+        self.values[lane] = factor.value;
+        self.quotients[lane] = factor.quotient;
+    }
+}
+
+/// Everything that the kernels know about one prime.
+pub struct Tables {
+    pub q: i16,
+    /// `1 / q` modulo 2^16, for Montgomery reduction.
+    pub q_inverse: i16,
+    /// Multiplying by this reduces.
+    pub one: Factor,
+    /// `2^16 / 128`: cancels the Montgomery reduction and the inverse transform's doubling.
+    pub scale: Factor,
+    /// `scale` for the first of each two lanes, and `scale * zeta` for the second.
+    pub twist: Factors<N>,
+    /// The twiddle of each butterfly.
+    pub forward: [Factors<{ N / 2 }>; LAYERS],
+    /// Its inverse.
+    pub inverse: [Factors<{ N / 2 }>; LAYERS],
+}
+
+impl Tables {
+    /// The tables of prime `q` for vectors of `lanes` coefficients.
+    pub const fn new(q: i16, lanes: usize) -> Self {
+        let q = q as i32;
+        let root = root_of_unity(q);
+        let scale = (1 << 16) >> LAYERS;
+        let mut tables = Self {
+            q: q as i16,
+            q_inverse: power(q, (1 << 15) - 1, 1 << 16) as i16,
+            one: Factor::new(1, q),
+            scale: Factor::new(scale, q),
+            twist: Factors::EMPTY,
+            forward: [Factors::EMPTY; LAYERS],
+            inverse: [Factors::EMPTY; LAYERS],
+        };
+
+        // Which coefficient each lane of each vector holds.
+        let mut held = [0; N];
+        let mut slot = 0;
+        while slot < N {
+            held[slot] = slot;
+            slot += 1;
+        }
+
+        let mut layer = 0;
+        while layer < LAYERS {
+            let distance = (N / 2) >> layer;
+            if distance < lanes {
+                held = shuffled(&held, distance, lanes);
+            }
+            let mut butterfly = 0;
+            while butterfly < N / 2 {
+                let (low, _) = partners(butterfly / lanes, distance, lanes);
+                let block = held[low * lanes + butterfly % lanes] / (2 * distance);
+                let exponent = reversed((1 << layer) + block);
+                tables.forward[layer].set(butterfly, Factor::new(power(root, exponent, q), q));
+                tables.inverse[layer].set(butterfly, Factor::new(power(root, N - exponent, q), q));
+                butterfly += 1;
+            }
+            layer += 1;
+        }
+
+        let mut slot = 0;
+        while slot < N {
+            let zeta = power(root, 2 * reversed(held[slot] / 2) + 1, q);
+            tables
+                .twist
+                .set(slot, Factor::new(if slot % 2 == 0 { scale } else { scale * zeta }, q));
+            slot += 1;
+        }
+        tables
+    }
+}
+
+/// The two vectors that meet in butterfly number `pair` of the layer at `distance`.
+#[inline(always)]
+pub const fn partners(pair: usize, distance: usize, lanes: usize) -> (usize, usize) {
+    let stride = if distance < lanes { 1 } else { distance / lanes };
+    let low = pair + (pair & !(stride - 1));
+    (low, low + stride)
+}
+
+/// What the kernels' `gather` does to each two neighbouring vectors.
+const fn shuffled(held: &[usize; N], distance: usize, lanes: usize) -> [usize; N] {
+    let mut moved = [0; N];
+    let mut slot = 0;
+    while slot < N {
+        let (base, vector, lane) = (slot - slot % (2 * lanes), slot / lanes % 2, slot % lanes);
+        let (from_vector, from_lane) = if distance >= 8 {
+            // `transpose`: the vector's index trades places with one bit of the lane's.
+            (lane / distance % 2, (lane & !distance) + vector * distance)
+        } else {
+            // `zip`: 32-bit words interleave within each 128 bits.
+            (lane / 2 % 2, (lane & !6) + vector * 4 + (lane & 4) / 2)
+        };
+        moved[slot] = held[base + from_vector * lanes + from_lane];
+        slot += 1;
+    }
+    moved
+}
+
+/// The smallest element of order 256. For 3329 it is 17, as in FIPS 203.
+const fn root_of_unity(q: i32) -> i32 {
+    let mut root = 2;
+    while power(root, N / 2, q) != q - 1 {
+        root += 1;
+    }
+    root
+}
+
+/// `index` with its seven bits in reverse order.
+const fn reversed(index: usize) -> usize {
+    (index as u8).reverse_bits() as usize >> 1
+}
+
+/// `base^exponent` modulo `modulus`.
+pub const fn power(base: i32, mut exponent: usize, modulus: i32) -> i32 {
+    let (mut result, mut square, modulus) = (1, base as i64, modulus as i64);
+    while exponent > 0 {
+        if exponent % 2 == 1 {
+            result = result * square % modulus;
+        }
+        square = square * square % modulus;
+        exponent /= 2;
+    }
+    result as i32
+}

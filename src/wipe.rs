@@ -1,0 +1,79 @@
+//! Erasing secrets from objects and from the stack.
+//!
+//! Wiping named buffers would miss what the compiler spills or moves, Keccak's lanes above all.
+//! So every operation runs inside [`scrubbed`], which then erases all the stack that it used.
+
+use crate::simd::WIDE;
+
+/// A type with an all-zero value.
+pub trait Zero: Sized {
+    /// The value.
+    const ZERO: Self;
+}
+
+impl Zero for () {
+    const ZERO: Self = ();
+}
+
+impl Zero for u8 {
+    const ZERO: Self = 0;
+}
+
+impl<T: Zero, const N: usize> Zero for [T; N] {
+    const ZERO: Self = [T::ZERO; N];
+}
+
+/// Overwrites a value with stores that the compiler may not drop.
+pub fn wipe<T: Zero>(value: &mut T) {
+    *value = T::ZERO;
+    zeroize::optimization_barrier(value);
+}
+
+/// Stack for what sits below an operation's buffers: sponges, kernels and their spills.
+const FRAMES: usize = match (WIDE, usize::BITS, cfg!(debug_assertions)) {
+    (true, _, false) => 5 << 10,
+    (true, _, true) => 32 << 10,
+    (false, 64, false) => 5 << 10,
+    (false, 64, true) => 16 << 10,
+    (false, _, false) => 3 << 10,
+    (false, _, true) => 8 << 10,
+};
+
+/// Runs `operation`, then erases the stack below the caller: `buffers` bytes and [`FRAMES`].
+///
+/// The result goes straight to the caller's return slot, so it leaves no copy here.
+#[inline(always)]
+pub fn scrubbed<T>(buffers: usize, operation: impl FnOnce() -> T) -> T {
+    struct Scrub(usize);
+
+    impl Drop for Scrub {
+        #[inline(always)]
+        fn drop(&mut self) {
+            erase_stack(self.0);
+        }
+    }
+
+    #[inline(never)]
+    fn in_own_frame<T>(operation: impl FnOnce() -> T) -> T {
+        operation()
+    }
+
+    // The result is built in the operation's frame, and unoptimised code moves it once more.
+    let copies = if cfg!(debug_assertions) { 2 } else { 1 };
+    let _scrub = Scrub(buffers + copies * size_of::<T>() + FRAMES);
+    in_own_frame(operation)
+}
+
+/// A frame's size must be a constant, so this rounds up to one of a few. The choice folds away.
+#[inline(always)]
+fn erase_stack(bytes: usize) {
+    macro_rules! first_that_fits {
+        ($($kib:literal)*; $largest:literal) => {
+            $(if bytes <= $kib << 10 {
+                return zeroize::zeroize_stack::<{ $kib << 10 }>();
+            })*
+            zeroize::zeroize_stack::<{ $largest << 10 }>()
+        };
+    }
+    first_that_fits!(3 4 6 8 10 12 14 16 18 20 22 24 28 32 36 40 48 56 64 72 80; 88);
+}
