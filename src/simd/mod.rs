@@ -19,6 +19,9 @@
 mod avx2;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2", not(smaug_backend = "portable")))]
 mod avx512;
+// The analysis covers every vector width from one host, but needs a vector build's `Operand`.
+#[cfg(all(test, target_arch = "x86_64", not(smaug_backend = "portable")))]
+mod bounds;
 mod kernels;
 mod modular;
 #[cfg(all(target_arch = "aarch64", target_endian = "little", target_feature = "neon"))]
