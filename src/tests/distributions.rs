@@ -1,0 +1,99 @@
+//! Each sampler's distribution, position by position, from real hash streams.
+//!
+//! Round trips cannot see a sampler that leaves some positions zero. The seeds are fixed, so the
+//! outcome is too.
+
+use std::vec;
+
+use crate::backend::Backend;
+use crate::hash::{Fips202, run_all};
+use crate::poly::pack::Bits;
+use crate::poly::{N, Poly};
+use crate::sampler::{fixed_weight, gaussian, matrix, sparse_cbd};
+use crate::wipe::Zero;
+
+const K: usize = 2;
+const SEEDS: u32 = 8192;
+
+/// Requires each value from `least` up to have its share of `weights`: within six standard
+/// deviations in each position of each polynomial, and in all of them together.
+fn assert_distribution(least: i16, weights: &[u32], sample: impl Fn(Backend, &[u8]) -> [Poly; K]) {
+    let mut counts = vec![[0u32; K * N]; weights.len()];
+    for index in 0..SEEDS {
+        let mut seed = [0; 32];
+        seed[..4].copy_from_slice(&index.to_le_bytes());
+        let polys = sample(Backend::widest(usize::MAX), &seed);
+        for (position, c) in polys.iter().flat_map(|poly| poly.0).enumerate() {
+            counts[(c - least) as usize][position] += 1;
+        }
+    }
+    for ((value, &weight), counts) in (least..).zip(weights).zip(counts) {
+        let chance = f64::from(weight) / f64::from(weights.iter().sum::<u32>());
+        let is_plausible = |count: u32, trials: u32| {
+            let expected = chance * f64::from(trials);
+            (f64::from(count) - expected).abs() < 6.0 * (expected * (1.0 - chance)).sqrt()
+        };
+        for (position, &count) in counts.iter().enumerate() {
+            assert!(is_plausible(count, SEEDS), "{value} came {count} times at {position}");
+        }
+        assert!(is_plausible(counts.iter().sum(), SEEDS * (K * N) as u32), "{value} overall");
+    }
+}
+
+#[test]
+fn secret() {
+    for weight in [70, 87, 88] {
+        assert_distribution(-1, &[weight, 2 * (256 - weight), weight], |backend, seed| {
+            let (mut streams, mut polys) = (Zero::ZERO, [Poly::ZERO; K]);
+            run_all::<Fips202>(fixed_weight::request::<K>(&mut streams, seed));
+            fixed_weight::sample::<Fips202, K>(backend, &streams, weight as usize, |i, poly| {
+                assert_eq!(poly.iter().filter(|&&c| c != 0).count(), weight as usize);
+                polys[i].clone_from(poly);
+            });
+            polys
+        });
+    }
+}
+
+#[test]
+fn noise() {
+    assert_distribution(-3, &[7, 67, 247, 382, 247, 67, 7], |backend, seed| {
+        let (mut streams, mut polys) = (Zero::ZERO, [Poly::ZERO; K]);
+        run_all::<Fips202>(gaussian::request::<K>(&mut streams, seed));
+        for (i, poly) in polys.iter_mut().enumerate() {
+            streams.read::<Fips202, _>(0, i, |stream| gaussian::add_to(backend, stream, poly));
+        }
+        polys
+    });
+}
+
+#[test]
+fn ephemeral() {
+    for r in 2..=4 {
+        assert_distribution(-1, &[r as u32, 16 - 2 * r as u32, r as u32], |backend, seed| {
+            let (mut streams, mut polys) = (Zero::ZERO, [Poly::ZERO; K]);
+            run_all::<Fips202>(sparse_cbd::request::<K>(&mut streams, seed, r));
+            for (i, poly) in polys.iter_mut().enumerate() {
+                streams
+                    .read::<Fips202, _>(0, i, |bytes| sparse_cbd::sample(backend, r, bytes, poly));
+            }
+            polys
+        });
+    }
+}
+
+/// Four bits at a time, so that each value comes often enough to count.
+#[test]
+fn matrix_entries() {
+    for shift in [0, 4, 7] {
+        assert_distribution(0, &[1; 16], |backend, seed| {
+            let (mut streams, mut polys) = (Zero::ZERO, [Poly::ZERO; K]);
+            run_all::<Fips202>(matrix::request::<Bits<11>, K>(&mut streams, seed));
+            for (i, poly) in polys.iter_mut().enumerate() {
+                matrix::entry::<Fips202, Bits<11>, K>(backend, &streams, (i, 1 - i), poly);
+                poly.apply(|c| c >> shift & 15);
+            }
+            polys
+        });
+    }
+}
