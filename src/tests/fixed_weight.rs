@@ -57,6 +57,11 @@ impl Suite for Rigged {
             main -= u8::from(!is_kept);
             *bytes = borderline(word, c, is_kept).expect("such a word exists").to_le_bytes();
         }
+        for spare in &mut words[N..][..SPARES] {
+            let mut later = u16::from_le_bytes(*spare)..=u16::MAX;
+            let always_kept = later.find(|&word| (0..N).all(|c| margin(word, c) >= 0));
+            *spare = always_kept.expect("the last word is one").to_le_bytes();
+        }
         words[N..][..spares.into()].fill([0; 2]);
     }
 }
