@@ -60,6 +60,9 @@ pub struct Buffers {
 }
 
 impl Buffers {
+    /// For a scheme that keeps buffers in every build, and so scrubs them itself.
+    pub const NONE: Self = Self { shared: 0, each: 0 };
+
     /// The total for a group. Other builds keep no buffers worth counting.
     #[inline(always)]
     pub const fn for_group(self, group: usize) -> usize {
