@@ -1,0 +1,197 @@
+//! TiGER's public-key encryption: keys from Ring-LWR, ciphertexts from Ring-LWE.
+
+use core::iter::zip;
+use core::marker::PhantomData;
+
+use super::ring::{self, LOG_Q, Ring, Ternary};
+use super::sampler::{Blocks, Terms, Weight};
+use super::xef::{Code, MAX_WORD_LEN};
+use crate::backend::Backend;
+use crate::ct::{self, is_less, magnitude};
+use crate::error::Error;
+use crate::kem::encoding::add_message;
+use crate::params::Encoding;
+use crate::poly::pack::{Bits, Width};
+use crate::poly::{N, Poly};
+use crate::taint::declassify;
+use crate::wipe::Zero;
+
+/// Bytes in a seed. A public key is the seed `rho` of `a`, and then `b`.
+pub const SEED_LEN: usize = 32;
+/// The bits kept of each coefficient of `b`.
+pub type B = Bits<7>;
+/// Likewise for the second part of a ciphertext.
+pub type C2 = Bits<3>;
+
+/// The parameters of a set, besides its degree.
+pub trait Instance: 'static {
+    /// The bits of a position in the ring.
+    type Position: Width;
+    /// The bits kept of each coefficient in the first part of a ciphertext.
+    type C1: Width;
+    const CODE: Code;
+    /// The weight of `s` and of `r`.
+    const SECRET: Weight;
+    const E1: Weight;
+    const E2: Weight;
+    /// Bytes in a packed `s`: its positions, and then how many of them are positive.
+    const SECRET_LEN: usize = Self::SECRET.terms * Self::Position::BITS / 8 + 1;
+}
+
+/// What an element is sampled for.
+#[derive(Clone, Copy)]
+pub enum Role {
+    Secret,
+    E1,
+    E2,
+}
+
+impl Role {
+    pub fn weight<S: Instance>(self) -> Weight {
+        [S::SECRET, S::E1, S::E2][self as usize]
+    }
+}
+
+/// The steps in which the authors' code departs from their paper. Only a test follows the code.
+pub trait Profile: 'static {
+    /// Zeroes the signs of the draws that do not count.
+    fn select(backend: Backend, terms: &mut Terms, weight: usize, role: Role);
+
+    /// Multiplies each of `rings` by the sum of the terms.
+    fn multiply<const K: usize>(backend: Backend, terms: &Terms, rings: &mut [Ring<K>]);
+}
+
+#[derive(Debug)]
+pub struct Paper;
+
+impl Profile for Paper {
+    fn select(backend: Backend, terms: &mut Terms, weight: usize, _: Role) {
+        terms.select(backend, weight);
+    }
+
+    #[inline(never)]
+    fn multiply<const K: usize>(backend: Backend, terms: &Terms, rings: &mut [Ring<K>]) {
+        let (mut dense, mut ternary) = (Ring::<K>::ZERO, Ternary::ZERO);
+        terms.add_to(backend, &mut dense);
+        ternary.prepare(backend, &dense);
+        rings.iter_mut().for_each(|ring| ternary.multiply(backend, ring));
+    }
+}
+
+/// The hash output that is the public element `a`: a byte for each coefficient.
+pub type Uniform<const K: usize> = [[u8; N]; K];
+
+/// The scheme for the set `S`, whose degree is `256 K`.
+pub struct Pke<S, P, const K: usize>(PhantomData<(S, P)>);
+
+impl<S: Instance, P: Profile, const K: usize> Pke<S, P, K> {
+    /// `b = round(a s)`.
+    #[inline(never)]
+    pub fn generate(backend: Backend, a: &Uniform<K>, s: &Blocks, secret: &mut [u8], b: &mut [u8]) {
+        let (mut terms, mut list) = (Terms::ZERO, Poly::ZERO);
+        Self::sample(backend, s, Role::Secret, &mut terms);
+        let (positions, positives) = secret.split_at_mut(S::SECRET_LEN - 1);
+        positives[0] = terms.list(backend, S::SECRET.terms, &mut list);
+        ring::pack::<S::Position>(backend, &list, positions);
+        Self::derive_b(backend, a, &terms, b);
+    }
+
+    /// Refuses a secret that repeats a position, counts too many, or does not give `b`.
+    #[inline(never)]
+    pub fn check(backend: Backend, a: &Uniform<K>, secret: &[u8], b: &[u8]) -> Result<(), Error> {
+        let (mut terms, mut derived) = (Terms::ZERO, Uniform::<K>::ZERO);
+        let derived = &mut derived.as_flattened_mut()[..b.len()];
+        Self::unpack_secret(backend, secret, &mut terms);
+        terms.select(backend, S::SECRET.terms);
+        Self::derive_b(backend, a, &terms, derived);
+
+        let all_distinct = terms.signs[..terms.len].iter().fold(1, |all, sign| all & sign);
+        let count_fits = is_less(secret[S::SECRET_LEN - 1].into(), S::SECRET.terms as i16 + 1);
+        let has_weight = (all_distinct & count_fits) as u8;
+        let mut verdict = [has_weight, has_weight & ct::equal(derived, b).unwrap_u8()];
+        // Public: the caller receives the verdict.
+        declassify(&mut verdict);
+        match verdict {
+            [0, _] => Err(Error::WrongWeight),
+            [_, 0] => Err(Error::ForeignPublicKey),
+            _ => Ok(()),
+        }
+    }
+
+    /// `c1 = round(a r + e1)` and `c2 = round(b r + e2 + encode(m))`.
+    #[inline(never)]
+    pub fn encrypt(
+        backend: Backend,
+        (a, b): (&Uniform<K>, &[u8]),
+        message: &[u8],
+        [r, e1, e2]: &[Blocks; 3],
+        ciphertext: &mut [u8],
+    ) {
+        let (mut terms, mut c) = (Terms::ZERO, [Ring::<K>::ZERO; 2]);
+        Self::load_a(backend, a, &mut c[0]);
+        ring::decompress::<B, K>(backend, b, &mut c[1]);
+        Self::sample(backend, r, Role::Secret, &mut terms);
+        P::multiply(backend, &terms, &mut c);
+        for (c, (e, role)) in zip(&mut c, [(e1, Role::E1), (e2, Role::E2)]) {
+            Self::sample(backend, e, role, &mut terms);
+            terms.add_to(backend, c);
+        }
+
+        // D2: the codeword is half as long as the ring, and goes in twice.
+        let word = S::CODE.encode(message);
+        for (run, bits) in zip(&mut c[1], word[..K * N / 16].chunks(N / 8).cycle()) {
+            add_message(backend, Encoding::Plain, LOG_Q, bits, run);
+        }
+        let (c1, c2) = ciphertext.split_at_mut(K * S::C1::LEN);
+        ring::compress::<S::C1, K>(backend, &mut c[0], c1);
+        ring::compress::<C2, K>(backend, &mut c[1], c2);
+    }
+
+    /// `decode(c2 - c1 s)`.
+    #[inline(never)]
+    pub fn decrypt(backend: Backend, secret: &[u8], ciphertext: &[u8], message: &mut [u8]) {
+        let (c1, c2) = ciphertext.split_at(K * S::C1::LEN);
+        let (mut terms, mut product, mut v) = (Terms::ZERO, [Ring::<K>::ZERO], Ring::<K>::ZERO);
+        Self::unpack_secret(backend, secret, &mut terms);
+        ring::decompress::<S::C1, K>(backend, c1, &mut product[0]);
+        P::multiply(backend, &terms, &mut product);
+        ring::decompress::<C2, K>(backend, c2, &mut v);
+
+        // D2: a bit is set if its two coefficients together are nearer to 128 than to zero.
+        let half = 1 << (LOG_Q - 1);
+        let distance = |c: i16| magnitude((c & (2 * half - 1)).wrapping_sub(half));
+        for (v, product) in zip(&mut v, &product[0]) {
+            backend.combine(v, product, |c2, c1_s| distance(c2.wrapping_sub(c1_s)));
+        }
+        let (mut word, (first, second)) = ([0; MAX_WORD_LEN], v.split_at_mut(K / 2));
+        for ((first, second), bits) in zip(zip(first, second), word.chunks_mut(N / 8)) {
+            backend.combine(first, second, |x, y| is_less(x.wrapping_add(y), half));
+            backend.pack::<Bits<1>>(first, bits);
+        }
+        S::CODE.decode(&word, message);
+    }
+
+    fn sample(backend: Backend, blocks: &Blocks, role: Role, terms: &mut Terms) {
+        let weight = role.weight::<S>();
+        terms.draw(backend, blocks, weight, K * N);
+        P::select(backend, terms, weight.terms, role);
+    }
+
+    #[inline(never)]
+    fn unpack_secret(backend: Backend, secret: &[u8], terms: &mut Terms) {
+        let (mut list, last) = (Poly::ZERO, S::SECRET_LEN - 1);
+        ring::unpack::<S::Position>(backend, &secret[..last], &mut list);
+        terms.set_listed(&list, S::SECRET.terms, secret[last]);
+    }
+
+    fn load_a(backend: Backend, a: &Uniform<K>, ring: &mut Ring<K>) {
+        zip(a, ring).for_each(|(bytes, run)| backend.unpack::<Bits<LOG_Q>>(bytes, run));
+    }
+
+    fn derive_b(backend: Backend, a: &Uniform<K>, s: &Terms, b: &mut [u8]) {
+        let mut product = [Ring::<K>::ZERO];
+        Self::load_a(backend, a, &mut product[0]);
+        P::multiply(backend, s, &mut product);
+        ring::compress::<B, K>(backend, &mut product[0], b);
+    }
+}

@@ -1,0 +1,130 @@
+//! The ring `Z_256[x]/(x^n + 1)` for `n = 256 K`, on top of the crate's 256-coefficient code.
+
+use core::iter::zip;
+
+use crate::backend::Backend;
+use crate::poly::pack::{MAX_LEN, Width};
+use crate::poly::{Multiplier, N, Operand, Poly, round};
+use crate::wipe::Zero;
+
+/// The bits of the modulus.
+pub const LOG_Q: usize = 8;
+
+/// An element in runs of 256 coefficients, lowest first. Only their low bytes count.
+pub type Ring<const K: usize> = [Poly; K];
+
+/// Fills `bytes` with the first fields of `poly`, highest bit first.
+///
+/// That is the usual order seen in a mirror: reverse the fields, pack, and reverse the bytes.
+#[inline(never)]
+pub fn pack<W: Width>(backend: Backend, poly: &Poly, bytes: &mut [u8]) {
+    let (mut mirrored, mut packed) = (Poly::ZERO, [0; MAX_LEN]);
+    mirror(backend, &poly.0, &mut mirrored.0);
+    backend.pack::<W>(&mirrored, &mut packed);
+    mirror(backend, &packed[..W::LEN], bytes);
+}
+
+/// Undoes [`pack`]. Fields past the end of `bytes` are zero.
+#[inline(never)]
+pub fn unpack<W: Width>(backend: Backend, bytes: &[u8], poly: &mut Poly) {
+    let (mut mirrored, mut packed) = (Poly::ZERO, [0; MAX_LEN]);
+    mirror(backend, bytes, &mut packed[W::LEN - bytes.len()..]);
+    backend.unpack::<W>(&packed, &mut mirrored);
+    mirror(backend, &mirrored.0, &mut poly.0);
+}
+
+#[inline(always)]
+fn mirror<T: Copy>(backend: Backend, from: &[T], to: &mut [T]) {
+    backend.vectorised(
+        #[inline(always)]
+        || zip(to, from.iter().rev()).for_each(|(to, from)| *to = *from),
+    );
+}
+
+/// Rounds each coefficient to `W` bits, in place, and packs them.
+pub fn compress<W: Width, const K: usize>(backend: Backend, ring: &mut Ring<K>, bytes: &mut [u8]) {
+    for (run, bytes) in zip(ring, bytes.chunks_exact_mut(W::LEN)) {
+        backend.apply(run, |c| round(c, LOG_Q, W::BITS));
+        pack::<W>(backend, run, bytes);
+    }
+}
+
+pub fn decompress<W: Width, const K: usize>(backend: Backend, bytes: &[u8], ring: &mut Ring<K>) {
+    for (run, bytes) in zip(ring, bytes.chunks_exact(W::LEN)) {
+        unpack::<W>(backend, bytes, run);
+        backend.apply(run, |c| c << (LOG_Q - W::BITS));
+    }
+}
+
+/// A ternary element, ready to multiply.
+///
+/// With `y = x^K`, an element is the sum of `x^j a_j(y)` over `K` parts in `Z[y]/(y^256 + 1)`.
+/// Part `k` of `a s` is the inner product of `a` with `s_k, ..., s_0, y s_(K-1), ..., y s_(k+1)`.
+/// Those are all windows of one list, which is kept here. Its last entry is never used.
+pub struct Ternary<const K: usize>([[Multiplier; K]; 2]);
+
+impl<const K: usize> Zero for Ternary<K> {
+    const ZERO: Self = Self(Zero::ZERO);
+}
+
+impl<const K: usize> Ternary<K> {
+    #[inline(never)]
+    pub fn prepare(&mut self, backend: Backend, ring: &Ring<K>) {
+        let (mut parts, mut shifted) = ([Poly::ZERO; K], Poly::ZERO);
+        split(backend, ring, &mut parts);
+        for (j, part) in parts.iter().rev().enumerate() {
+            backend.multiplier(part, &mut self.0[0][j]);
+            if j < K - 1 {
+                shifted[0] = part[N - 1].wrapping_neg();
+                shifted[1..].copy_from_slice(&part[..N - 1]);
+                backend.multiplier(&shifted, &mut self.0[1][j]);
+            }
+        }
+    }
+
+    /// Replaces `ring` by its product with this element.
+    #[inline(never)]
+    pub fn multiply(&self, backend: Backend, ring: &mut Ring<K>) {
+        let (mut parts, mut operands) = ([Poly::ZERO; K], [Operand::ZERO; K]);
+        split(backend, ring, &mut parts);
+        zip(&parts, &mut operands).for_each(|(part, operand)| backend.operand(part, operand));
+        let windows = (0..K).filter_map(|j| self.0.as_flattened()[j..].first_chunk());
+        for (part, window) in zip(parts.iter_mut().rev(), windows) {
+            backend.dot(&operands, window, part);
+        }
+        join(backend, &parts, ring);
+    }
+}
+
+/// Deals the coefficients out to the parts, centred modulo 256.
+#[inline(always)]
+fn split<const K: usize>(backend: Backend, ring: &Ring<K>, parts: &mut [Poly; K]) {
+    backend.vectorised(
+        #[inline(always)]
+        || {
+            for (index, run) in ring.iter().enumerate() {
+                for (i, group) in run.as_chunks::<K>().0.iter().enumerate() {
+                    for j in 0..K {
+                        parts[j][index * (N / K) + i] = (group[j] as i8).into();
+                    }
+                }
+            }
+        },
+    );
+}
+
+#[inline(always)]
+fn join<const K: usize>(backend: Backend, parts: &[Poly; K], ring: &mut Ring<K>) {
+    backend.vectorised(
+        #[inline(always)]
+        || {
+            for (index, run) in ring.iter_mut().enumerate() {
+                for (i, group) in run.as_chunks_mut::<K>().0.iter_mut().enumerate() {
+                    for j in 0..K {
+                        group[j] = parts[j][index * (N / K) + i];
+                    }
+                }
+            }
+        },
+    );
+}

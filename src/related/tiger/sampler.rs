@@ -1,0 +1,298 @@
+//! Sparse ternary elements, by rejection in constant time.
+//!
+//! The specification draws positions until enough distinct ones have come up. This takes a fixed
+//! number of draws and zeroes the sign of those that the loop would skip or never reach. No
+//! position is ever used as an index: each is compared with every place that it could go.
+
+use core::iter::zip;
+
+use super::ring::Ring;
+use crate::backend::Backend;
+use crate::ct::is_less;
+use crate::hash::{Function, Job};
+use crate::poly::pack::{Bits, Width};
+use crate::poly::{N, Poly};
+use crate::wipe::Zero;
+
+const MAX_DRAWS: usize = 512;
+/// How many positions are compared at once.
+const STRIDE: usize = 64;
+
+/// The number of non-zero coefficients, and of the draws spent on finding them.
+#[derive(Clone, Copy, Debug)]
+pub struct Weight {
+    pub terms: usize,
+    draws: usize,
+}
+
+impl Weight {
+    pub const fn new(terms: usize, draws: usize) -> Self {
+        let weight = Self { terms, draws };
+        assert!(terms <= N && draws <= MAX_DRAWS, "the buffers must hold the draws");
+        assert!(weight.first_draws() < draws && draws <= 2 * weight.first_draws());
+        weight
+    }
+
+    const fn block_len(self) -> usize {
+        3 * self.terms
+    }
+
+    /// The draws in the first block, whose last two bytes give none.
+    const fn first_draws(self) -> usize {
+        self.block_len() / 2 - 1
+    }
+}
+
+/// The hash output behind one element: a block from the seed, and the start of that block's hash.
+pub struct Blocks {
+    first: [u8; 3 * N],
+    second: [u8; N],
+}
+
+impl Zero for Blocks {
+    const ZERO: Self = Self { first: Zero::ZERO, second: Zero::ZERO };
+}
+
+impl Blocks {
+    pub fn first_job<'a>(&'a mut self, weight: Weight, seed: &'a [u8]) -> Job<'a> {
+        Job::new(Function::SecretStream, [seed, &[]], &mut self.first[..weight.block_len()])
+    }
+
+    /// To be run after the first.
+    pub fn second_job(&mut self, weight: Weight) -> Job<'_> {
+        let output = &mut self.second[..2 * (weight.draws - weight.first_draws())];
+        Job::new(Function::SecretStream, [&self.first[..weight.block_len()], &[]], output)
+    }
+}
+
+/// A list of signed monomials. Those whose sign is zero do not count.
+pub struct Terms {
+    pub positions: [i16; MAX_DRAWS],
+    pub signs: [i16; MAX_DRAWS],
+    pub len: usize,
+}
+
+impl Zero for Terms {
+    const ZERO: Self = Self { positions: [0; _], signs: [0; _], len: 0 };
+}
+
+impl Terms {
+    /// Reads every draw, for a ring of `degree` coefficients.
+    #[inline(never)]
+    pub fn draw(&mut self, backend: Backend, blocks: &Blocks, weight: Weight, degree: usize) {
+        self.len = weight.draws;
+        let first = weight.first_draws();
+        for (block, range) in [(&blocks.first[..], 0..first), (&blocks.second, first..self.len)] {
+            let terms = zip(&mut self.positions[range.clone()], &mut self.signs[range]);
+            backend.vectorised(
+                #[inline(always)]
+                || {
+                    for ((position, sign), bytes) in zip(terms, block.as_chunks().0) {
+                        let draw = i16::from_be_bytes(*bytes);
+                        *position = draw >> 2 & (degree - 1) as i16;
+                        *sign = (draw & 2).wrapping_sub(1);
+                    }
+                },
+            );
+        }
+    }
+
+    /// Keeps the first draw at each position, up to `weight` of them.
+    #[inline(never)]
+    pub fn select(&mut self, backend: Backend, weight: usize) {
+        backend.vectorised(
+            #[inline(always)]
+            || self.drop_repeats(),
+        );
+        // Draws before the `weight`th cannot be surplus.
+        let (early, late) = self.signs[..self.len].split_at_mut(weight);
+        let mut kept = early.iter().fold(0i16, |kept, sign| kept.wrapping_add(sign & 1));
+        for sign in late {
+            let is_wanted = is_less(kept, weight as i16);
+            kept = kept.wrapping_add(*sign & 1);
+            *sign = sign.wrapping_mul(is_wanted);
+        }
+    }
+
+    #[inline(always)]
+    fn drop_repeats(&mut self) {
+        // Each position is compared with the one `distance` before it, or with the -1 before all.
+        let mut padded = [-1; STRIDE + MAX_DRAWS];
+        padded[STRIDE..].copy_from_slice(&self.positions);
+        let strides =
+            zip(self.positions.as_chunks::<STRIDE>().0, self.signs.as_chunks_mut::<STRIDE>().0);
+        for (index, (positions, signs)) in strides.enumerate().take(self.len.div_ceil(STRIDE)) {
+            let mut repeats = [0; STRIDE];
+            for earlier in padded[..(index + 2) * STRIDE - 1].windows(STRIDE) {
+                for i in 0..STRIDE {
+                    repeats[i] |= equality_mask(positions[i], earlier[i]);
+                }
+            }
+            zip(signs, repeats).for_each(|(sign, repeat)| *sign &= !repeat);
+        }
+    }
+
+    /// Adds the terms to `ring`. Terms that share a position count as one.
+    #[inline(never)]
+    pub fn add_to<const K: usize>(&self, backend: Backend, ring: &mut Ring<K>) {
+        // The element is gathered in two-bit fields, eight to a word.
+        let (mut places, mut fields) = ([0; MAX_DRAWS], [0; MAX_DRAWS]);
+        let mut packed = [[0; Bits::<2>::LEN]; K];
+        backend.vectorised(
+            #[inline(always)]
+            || {
+                let terms = zip(&self.positions[..self.len], &self.signs);
+                for ((place, field), (position, sign)) in zip(zip(&mut places, &mut fields), terms)
+                {
+                    (*place, *field) = (position >> 3, (sign & 3) << (2 * (position & 7)));
+                }
+                for (index, packed) in packed.as_flattened_mut().chunks_mut(2 * STRIDE).enumerate()
+                {
+                    let words = scatter(&places[..self.len], &fields, index * STRIDE);
+                    for (bytes, word) in zip(packed.as_chunks_mut().0, words) {
+                        *bytes = word.to_le_bytes();
+                    }
+                }
+            },
+        );
+        let mut terms = Poly::ZERO;
+        for (run, packed) in zip(ring, &packed) {
+            backend.unpack_centred::<Bits<2>>(packed, &mut terms);
+            backend.combine(run, &terms, i16::wrapping_add);
+        }
+    }
+
+    /// Lists the `weight` positions as a secret key does: the positive terms in order, and then the
+    /// negative ones backwards. Returns the number of positive ones.
+    #[inline(never)]
+    pub fn list(&self, backend: Backend, weight: usize, list: &mut Poly) -> u8 {
+        let (mut places, mut front, mut back) = ([0; MAX_DRAWS], 0i16, weight as i16);
+        for (place, &sign) in zip(&mut places, &self.signs[..self.len]) {
+            let is_negative = sign >> 1 & 1;
+            let is_positive = (sign & 1) ^ is_negative;
+            front = front.wrapping_add(is_positive);
+            back = back.wrapping_sub(is_negative);
+            // A term that does not count gets the place -1.
+            let from_one =
+                front.wrapping_mul(is_positive) | back.wrapping_add(1).wrapping_mul(is_negative);
+            *place = from_one.wrapping_sub(1);
+        }
+        backend.vectorised(
+            #[inline(always)]
+            || {
+                for (index, part) in
+                    list.as_chunks_mut().0.iter_mut().enumerate().take(weight.div_ceil(STRIDE))
+                {
+                    *part = scatter(&places[..self.len], &self.positions, index * STRIDE);
+                }
+            },
+        );
+        front as u8
+    }
+
+    /// Undoes [`list`](Self::list), up to the order of the terms.
+    pub fn set_listed(&mut self, list: &Poly, weight: usize, positives: u8) {
+        self.len = weight;
+        self.positions[..N].copy_from_slice(&list.0);
+        for (i, sign) in zip(0.., &mut self.signs[..weight]) {
+            *sign = (is_less(i, positives.into()) << 1).wrapping_sub(1);
+        }
+    }
+}
+
+/// All ones if `a == b`, otherwise zero.
+#[inline(always)]
+fn equality_mask(a: i16, b: i16) -> i16 {
+    i16::from(a == b).wrapping_neg()
+}
+
+/// Entries `start..start + STRIDE` of the array that has each value ORed in at its place.
+#[inline(always)]
+fn scatter(places: &[i16], values: &[i16], start: usize) -> [i16; STRIDE] {
+    let here: [i16; STRIDE] = core::array::from_fn(|i| (start + i) as i16);
+    let mut entries = [0; STRIDE];
+    for (&place, &value) in zip(places, values) {
+        for i in 0..STRIDE {
+            entries[i] |= value & equality_mask(place, here[i]);
+        }
+    }
+    entries
+}
+
+#[cfg(test)]
+mod tests {
+    use std::vec::Vec;
+
+    use proptest::prelude::*;
+    use shake::{ExtendableOutput, Shake256, Update, XofReader};
+
+    use super::super::pke::Instance;
+    use super::super::{Tiger128, Tiger192, Tiger256};
+    use super::*;
+    use crate::hash::{Fips202, run_all};
+
+    /// The specification's loop over two blocks: the positive and the negative positions.
+    fn specified(seed: &[u8], weight: Weight, degree: usize) -> [Vec<i16>; 2] {
+        let (mut block, mut draws) = (seed.to_vec(), Vec::new());
+        for _ in 0..2 {
+            let mut reader = Shake256::default().chain(&block).finalize_xof();
+            block.resize(3 * weight.terms, 0);
+            reader.read(&mut block);
+            let pairs = block[..block.len() - 2].chunks(2);
+            draws.extend(pairs.map(|pair| 256 * usize::from(pair[0]) + usize::from(pair[1])));
+        }
+        let mut lists = [Vec::new(), Vec::new()];
+        for x in &draws[..weight.draws] {
+            let (position, taken) = ((x / 4 % degree) as i16, lists.concat());
+            if taken.len() < weight.terms && !taken.contains(&position) {
+                lists[1 - x / 2 % 2].push(position);
+            }
+        }
+        lists
+    }
+
+    proptest! {
+        /// Real seeds almost never reach the second block. In a small ring they do.
+        #[test]
+        fn matches_the_specified_loop(
+            seed: [u8; 32],
+            weight in prop::sample::select(&[Tiger128::SECRET, Tiger192::E1, Tiger256::SECRET, Tiger256::E1][..]),
+            log_degree in 5..=10,
+        ) {
+            let (backend, degree) = (Backend::widest(usize::MAX), 1usize << log_degree);
+            let (mut blocks, mut terms, mut ring) = (Blocks::ZERO, Terms::ZERO, Ring::<4>::ZERO);
+            run_all::<Fips202>([blocks.first_job(weight, &seed)]);
+            run_all::<Fips202>([blocks.second_job(weight)]);
+            terms.draw(backend, &blocks, weight, degree);
+            terms.select(backend, weight.terms);
+            terms.add_to(backend, &mut ring);
+
+            let [plus, minus] = specified(&seed, weight, degree);
+            for (i, &c) in zip(0.., ring.iter().flat_map(|run| run.iter())) {
+                prop_assert_eq!(c, i16::from(plus.contains(&i)) - i16::from(minus.contains(&i)));
+            }
+        }
+    }
+
+    #[test]
+    fn the_draws_suffice() {
+        fn check<S: Instance>(degree: usize, log_chance: i32) {
+            for weight in [S::SECRET, S::E1, S::E2] {
+                // `chances[k]` is that of having exactly `k` distinct positions.
+                let mut chances = std::vec![0.0; weight.terms];
+                chances[0] = 1.0;
+                for _ in 0..weight.draws {
+                    for k in (0..weight.terms).rev() {
+                        let grown =
+                            if k > 0 { chances[k - 1] * (degree - k + 1) as f64 } else { 0.0 };
+                        chances[k] = (chances[k] * k as f64 + grown) / degree as f64;
+                    }
+                }
+                assert!(chances.iter().sum::<f64>() < 2f64.powi(log_chance));
+            }
+        }
+        check::<Tiger128>(512, -128);
+        check::<Tiger192>(1024, -192);
+        check::<Tiger256>(1024, -256);
+    }
+}
