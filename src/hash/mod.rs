@@ -1,6 +1,7 @@
 //! Hashing, described as jobs so that a scheduler can run several side by side.
 
 mod lanes;
+mod sponge;
 mod streams;
 
 use core::marker::PhantomData;
@@ -124,7 +125,7 @@ impl<'a, 'queue, H: Suite> Scheduler<'a, 'queue, H> {
     #[inline(always)]
     pub fn run<'b>(&mut self, now: impl IntoIterator<Item = Job<'b>>) {
         match self.lanes.first_mut() {
-            Some(lanes) if H::IS_KECCAK => lanes.run(&mut now.into_iter(), self.later),
+            Some(lanes) if H::IS_KECCAK => lanes.run(now.into_iter(), self.later),
             _ => now.into_iter().for_each(H::run),
         }
     }
@@ -142,5 +143,5 @@ impl<'a, 'queue, H: Suite> Scheduler<'a, 'queue, H> {
 /// Runs jobs that do not depend on one another.
 #[inline(always)]
 pub fn run_all<'a, H: Suite>(jobs: impl IntoIterator<Item = Job<'a>>) {
-    Scheduler::<H>::new(&mut jobs.into_iter()).finish();
+    Scheduler::<H>::new(&mut core::iter::empty()).run(jobs);
 }

@@ -174,7 +174,7 @@ impl<S: SmaugSet, const K: usize> Pke for Cpa<S, K> {
                 backend.dot_streamed(|j, out| Self::load_b(backend, public, j, out), &r, &mut c);
             }
         }
-        Self::add_message(backend, message, &mut c);
+        add_message::<S>(backend, message, &mut c);
         backend.apply(&mut c, |c| round(c, S::Q::BITS, S::P2::BITS));
         ciphertext.put::<S::P2>(backend, K * S::P::LEN, &c);
     }
@@ -190,7 +190,7 @@ impl<S: SmaugSet, const K: usize> Pke for Cpa<S, K> {
             &mut v,
         );
         Self::add_c2(backend, c2, &mut v);
-        decode(backend, S::PARAMS.encoding, S::P::BITS, &mut v, message);
+        decode::<S>(backend, &mut v, message);
     }
 }
 
@@ -226,11 +226,6 @@ impl<S: SmaugSet, const K: usize> Cpa<S, K> {
         let mut b_i = Poly::ZERO;
         Self::load_b(backend, public, i, &mut b_i);
         backend.combine(sum, &b_i, i16::wrapping_add);
-    }
-
-    #[inline(never)]
-    fn add_message(backend: Backend, message: &[u8], sum: &mut Poly) {
-        add_message(backend, S::PARAMS.encoding, S::Q::BITS, message, sum);
     }
 
     #[inline(never)]

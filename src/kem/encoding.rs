@@ -2,8 +2,8 @@
 
 use crate::backend::Backend;
 use crate::ct::{is_less, magnitude};
-use crate::params::Encoding;
-use crate::poly::pack::Bits;
+use crate::params::{Encoding, SmaugSet};
+use crate::poly::pack::{Bits, Width};
 use crate::poly::{N, Poly, round};
 use crate::wipe::Zero;
 
@@ -32,18 +32,14 @@ pub fn decode_pair(first: i16, second: i16, log_p: usize) -> i16 {
     is_less(distance.wrapping_add(minus_one_if_both_below), half)
 }
 
-/// Adds the encoding of `message` to `sum`, modulo `2^log_q`.
-#[inline(always)]
-pub fn add_message(
-    backend: Backend,
-    encoding: Encoding,
-    log_q: usize,
-    message: &[u8],
-    sum: &mut Poly,
-) {
+/// Adds the encoding of `message` to `sum`, modulo `Q`.
+#[inline(never)]
+pub fn add_message<S: SmaugSet>(backend: Backend, message: &[u8], sum: &mut Poly) {
     let mut bits = Poly::ZERO;
     spread(backend, message, &mut bits);
-    backend.combine(sum, &bits, |c, bit| c.wrapping_add(encode_bit(encoding, bit, log_q)));
+    backend.combine(sum, &bits, |c, bit| {
+        c.wrapping_add(encode_bit(S::PARAMS.encoding, bit, S::Q::BITS))
+    });
 }
 
 /// One bit to a coefficient. A D2 message is half as long, and so goes in twice.
@@ -55,23 +51,17 @@ fn spread(backend: Backend, message: &[u8], bits: &mut Poly) {
     backend.unpack::<Bits<1>>(&repeated, bits);
 }
 
-/// Recovers the message from `noisy`, whose coefficients count modulo `2^log_p`.
+/// Recovers the message from `noisy`, whose coefficients count modulo `P`.
 #[inline(always)]
-pub fn decode(
-    backend: Backend,
-    encoding: Encoding,
-    log_p: usize,
-    noisy: &mut Poly,
-    message: &mut [u8],
-) {
-    match encoding {
-        Encoding::Plain => backend.apply(noisy, |c| round(c, log_p, 1)),
+pub fn decode<S: SmaugSet>(backend: Backend, noisy: &mut Poly, message: &mut [u8]) {
+    match S::PARAMS.encoding {
+        Encoding::Plain => backend.apply(noisy, |c| round(c, S::P::BITS, 1)),
         Encoding::D2 => backend.vectorised(
             #[inline(always)]
             || {
                 let (first, second) = noisy.split_at_mut(N / 2);
                 for (first, second) in first.iter_mut().zip(second) {
-                    *first = decode_pair(*first, *second, log_p);
+                    *first = decode_pair(*first, *second, S::P::BITS);
                 }
             },
         ),

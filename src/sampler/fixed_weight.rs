@@ -49,15 +49,19 @@ pub fn request<'a, const K: usize>(
     streams.request(Function::SecretStream, sigma, LEN, |_, i| Suffix::two(i * K, 0))
 }
 
+/// How far [`place_zeros`] writes behind where it reads. Writing in place stalls the next load.
+const LAG: usize = 16;
+
 /// One polynomial in the making.
 struct Draft {
-    /// First each position's draw; after [`place_zeros`], 0xFF for a zero and 0 otherwise.
-    slots: [u8; N],
+    /// First each position's draw, from `LAG` on. After [`place_zeros`], from the start, 0xFF for
+    /// each zero and 0 otherwise.
+    slots: [u8; LAG + N],
     signs: [u8; SIGNS_LEN],
 }
 
 impl Zero for Draft {
-    const ZERO: Self = Self { slots: [0; N], signs: [0; SIGNS_LEN] };
+    const ZERO: Self = Self { slots: Zero::ZERO, signs: Zero::ZERO };
 }
 
 /// Samples `K` polynomials of the given weight and passes each to `emit`, which may change it.
@@ -116,26 +120,26 @@ fn draw(backend: Backend, stream: &[u8; LEN], draft: &mut Draft) -> bool {
     );
     // Public: whether a word is discarded is independent of the draw that is finally accepted.
     declassify(&mut discards);
-    if discards.iter().fold(0, |any, discard| any | discard) == 0 {
-        return true;
-    }
 
     let mut spares = spares.iter();
-    for (c, discard) in discards.iter_mut().enumerate() {
-        while *discard != 0 {
-            let Some(&spare) = spares.next() else { return false };
-            (draft.slots[c], *discard) = scale(spare, c);
-            // Public: as above.
-            declassify(discard);
+    let runs = discards.as_chunks_mut::<8>().0.iter_mut().enumerate();
+    for (run, discards) in runs.filter(|(_, discards)| **discards != [0; 8]) {
+        for (c, discard) in (8 * run..).zip(discards) {
+            while *discard != 0 {
+                let Some(&spare) = spares.next() else { return false };
+                (draft.slots[LAG + c], *discard) = scale(spare, c);
+                // Public: as above.
+                declassify(discard);
+            }
         }
     }
     true
 }
 
 #[inline(always)]
-fn scale_all(words: &[[u8; 2]], slots: &mut [u8; N], discards: &mut [u8; N]) {
+fn scale_all(words: &[[u8; 2]], slots: &mut [u8; LAG + N], discards: &mut [u8; N]) {
     for (c, &word) in words[..N].iter().enumerate() {
-        (slots[c], discards[c]) = scale(word, c);
+        (slots[LAG + c], discards[c]) = scale(word, c);
     }
 }
 
@@ -145,7 +149,7 @@ fn place_zeros<const K: usize>(drafts: &mut [Draft; K], weight: usize) {
     let mut zeros = [core::hint::black_box((N - weight) as i32); K];
     for c in 0..N {
         for (draft, zeros) in drafts.iter_mut().zip(&mut zeros) {
-            let is_zero = i32::from(draft.slots[c]).wrapping_sub(*zeros) >> 31;
+            let is_zero = i32::from(draft.slots[LAG + c]).wrapping_sub(*zeros) >> 31;
             draft.slots[c] = is_zero as u8;
             *zeros = zeros.wrapping_add(is_zero);
         }
@@ -167,12 +171,16 @@ fn finish(backend: Backend, drafts: &[Draft], mut emit: impl FnMut(usize, &mut P
 /// Row `r` of 16 coefficients takes bit `r mod 8` of 16 consecutive sign bytes.
 #[inline(always)]
 fn apply_signs(draft: &Draft, poly: &mut Poly) {
-    let rows = poly.as_chunks_mut::<16>().0.iter_mut().zip(draft.slots.as_chunks::<16>().0);
-    for (r, (row, is_zero)) in rows.enumerate() {
-        let signs = &draft.signs.as_chunks::<16>().0[r / 8];
-        for lane in 0..16 {
-            let positive = i16::from(signs[lane]) >> (r % 8) & 1;
-            row[lane] = (positive << 1).wrapping_sub(1) & !i16::from(is_zero[lane] as i8);
+    let mut rows = poly.as_chunks_mut::<16>().0.iter_mut().zip(draft.slots.as_chunks::<16>().0);
+    for bytes in draft.signs.as_chunks::<16>().0 {
+        let mut signs = [0; 16];
+        signs.iter_mut().zip(bytes).for_each(|(sign, &byte)| *sign = i16::from(byte) << 1);
+        for (row, is_zero) in rows.by_ref().take(8) {
+            let is_zero = *is_zero;
+            for lane in 0..16 {
+                row[lane] = (signs[lane] & 2).wrapping_sub(1) & !i16::from(is_zero[lane] as i8);
+                signs[lane] >>= 1;
+            }
         }
     }
 }

@@ -58,9 +58,10 @@ pub fn circuit(draws: &[u8; DRAW_BITS]) -> [u8; 3] {
 #[inline(never)]
 pub fn add_to(backend: Backend, stream: &[u8; LEN], sum: &mut Poly) {
     let mut planes = [[0; N / 8]; 3];
-    for (i, draws) in stream.as_chunks().0.iter().enumerate() {
-        [planes[0][i], planes[1][i], planes[2][i]] = circuit(draws);
-    }
+    backend.vectorised(
+        #[inline(always)]
+        || run_circuit(stream, &mut planes),
+    );
     let mut bits = Poly::ZERO;
     backend.unpack::<Bits<1>>(&planes[0], &mut bits);
     backend.combine(sum, &bits, |c, bit| c.wrapping_add(bit));
@@ -68,4 +69,25 @@ pub fn add_to(backend: Backend, stream: &[u8; LEN], sum: &mut Poly) {
     backend.combine(sum, &bits, |c, bit| c.wrapping_add(bit << 1));
     backend.unpack::<Bits<1>>(&planes[2], &mut bits);
     backend.combine(sum, &bits, |c, bit| c.wrapping_sub(bit << 2));
+}
+
+/// Regroups the stream first, two bytes at a time, so that the circuit runs across vectors.
+#[inline(always)]
+fn run_circuit(stream: &[u8; LEN], planes: &mut [[u8; N / 8]; 3]) {
+    let mut columns = [[0; N / 8]; DRAW_BITS / 2];
+    for (i, draws) in stream.as_chunks::<DRAW_BITS>().0.iter().enumerate() {
+        for (column, pair) in columns.iter_mut().zip(draws.as_chunks().0) {
+            column[i] = u16::from_le_bytes(*pair);
+        }
+    }
+    let columns = core::hint::black_box(&columns);
+    let mut result = [[0; N / 8]; 3];
+    for i in 0..N / 8 {
+        let mut draws = [0; DRAW_BITS];
+        for (column, pair) in columns.iter().zip(draws.as_chunks_mut().0) {
+            *pair = column[i].to_le_bytes();
+        }
+        [result[0][i], result[1][i], result[2][i]] = circuit(&draws);
+    }
+    *planes = result;
 }

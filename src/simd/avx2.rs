@@ -42,7 +42,6 @@ primitives! { "avx2";
     fn or(a: Vector, b: Vector) -> Vector { _mm256_or_si256(a, b) }
     fn mul_low(a: Vector, b: Vector) -> Vector { _mm256_mullo_epi16(a, b) }
     fn mul_high(a: Vector, b: Vector) -> Vector { _mm256_mulhi_epi16(a, b) }
-    fn mul_high_unsigned(a: Vector, b: Vector) -> Vector { _mm256_mulhi_epu16(a, b) }
     fn mul_round(a: Vector, b: Vector) -> Vector { _mm256_mulhrs_epi16(a, b) }
     fn shuffle_bytes(a: Vector, from: Vector) -> Vector { _mm256_shuffle_epi8(a, from) }
     fn empty_sum() -> Sum { _mm256_setzero_si256() }
@@ -88,15 +87,21 @@ primitives! { "avx2";
     fn each_block(block: [u8; 16]) -> Vector { from_blocks([block; 2]) }
 
     fn read_blocks<W: Width>(bytes: &[u8], at: usize) -> Vector {
-        from_blocks([block_at(bytes, at), block_at(bytes, at + W::BITS)])
+        if W::BITS > 8 {
+            return from_blocks([block_at(bytes, at, W::BITS), block_at(bytes, at + W::BITS, W::BITS)]);
+        }
+        // One load covers both blocks. The compiler merges this shuffle with the caller's.
+        let in_place = each_block([0, 1, 2, 3, 4, 5, 6, 7, 0, 0, 0, 0, 0, 0, 0, 0]);
+        let sources = _mm256_add_epi8(in_place, from_blocks([[0; 16], [W::BITS as u8; 16]]));
+        shuffle_bytes(each_block(block_at(bytes, at, 2 * W::BITS)), sources)
     }
 
     fn write_blocks<W: Width>(blocks: Vector, bytes: &mut [u8], at: usize) {
         let blocks = [_mm256_castsi256_si128(blocks), _mm256_extracti128_si256::<1>(blocks)];
         // SAFETY: both types are 32 bytes of plain data.
         let [low, high] = unsafe { transmute::<[__m128i; 2], [[u8; 16]; 2]>(blocks) };
-        put_block::<W>(low, bytes, at);
-        put_block::<W>(high, bytes, at + W::BITS);
+        put_block(low, bytes, at, W::BITS);
+        put_block(high, bytes, at + W::BITS, W::BITS);
     }
 
     fn join_fours<W: Width>(fields: Vector) -> Vector {

@@ -61,7 +61,6 @@ primitives! { "avx512f,avx512bw,avx512vl,avx512vbmi,avx512vnni";
     fn or(a: Vector, b: Vector) -> Vector { _mm512_or_si512(a, b) }
     fn mul_low(a: Vector, b: Vector) -> Vector { _mm512_mullo_epi16(a, b) }
     fn mul_high(a: Vector, b: Vector) -> Vector { _mm512_mulhi_epi16(a, b) }
-    fn mul_high_unsigned(a: Vector, b: Vector) -> Vector { _mm512_mulhi_epu16(a, b) }
     fn mul_round(a: Vector, b: Vector) -> Vector { _mm512_mulhrs_epi16(a, b) }
     fn shuffle_bytes(a: Vector, from: Vector) -> Vector { _mm512_shuffle_epi8(a, from) }
     fn swap_neighbours(a: Vector) -> Vector { _mm512_rol_epi32::<16>(a) }

@@ -5,7 +5,7 @@
 //! | primitive | meaning |
 //! |---|---|
 //! | `load`, `store`, `splat`, `add`, `sub`, `and`, `or`, `mul_low`, `shift_right` | as usual, wrapping |
-//! | `mul_high`, `mul_high_unsigned` | `a * b >> 16` |
+//! | `mul_high` | `a * b >> 16` |
 //! | `mul_round` | `(a * b + 2^14) >> 15` |
 //! | `swap_neighbours` | exchanges lanes `2i` and `2i + 1` |
 //! | `zip`, `unzip` | interleaves the 32-bit words of two vectors within each 128-bit block, and undoes it |

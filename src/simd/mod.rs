@@ -35,6 +35,21 @@ mod tables;
 use crate::poly::pack::Width;
 use crate::poly::{Multiplier, Operand, Poly};
 
+/// Aligns the enclosing function's frame to a cache line.
+///
+/// The compiler does so only for a function with an aligned local. In any other it spills vectors
+/// to slots that may straddle two lines.
+macro_rules! align_frame {
+    () => {
+        #[repr(align(64))]
+        struct Anchor(#[allow(dead_code)] core::mem::MaybeUninit<u8>);
+        let anchor = Anchor(core::mem::MaybeUninit::uninit());
+        zeroize::optimization_barrier(&anchor);
+    };
+}
+
+pub(crate) use align_frame;
+
 /// Declares the instruction sets, widest first: `Token(module, name, vector bits)`.
 macro_rules! instruction_sets {
     ($(#[cfg($gate:meta)] $token:ident($module:ident, $name:literal, $bits:literal),)*) => {

@@ -48,12 +48,6 @@ primitives! { "neon";
     fn swap_neighbours(a: Vector) -> Vector { vrev32q_s16(a) }
     fn empty_sum() -> Sum { [vdupq_n_s32(0); 2] }
 
-    fn mul_high_unsigned(a: Vector, b: Vector) -> Vector {
-        let (a, b) = (vreinterpretq_u16_s16(a), vreinterpretq_u16_s16(b));
-        let (low, high) = (vmull_u16(vget_low_u16(a), vget_low_u16(b)), vmull_high_u16(a, b));
-        vuzp2q_s16(vreinterpretq_s16_u32(low), vreinterpretq_s16_u32(high))
-    }
-
     fn shift_right<const SIGNED: bool>(a: Vector, bits: usize) -> Vector {
         let left = splat(-(bits as i16));
         if SIGNED {
@@ -96,12 +90,12 @@ primitives! { "neon";
     }
 
     fn read_blocks<W: Width>(bytes: &[u8], at: usize) -> Vector {
-        each_block(block_at(&bytes[..W::LEN], at))
+        each_block(block_at(bytes, at, W::BITS))
     }
 
     fn write_blocks<W: Width>(block: Vector, bytes: &mut [u8], at: usize) {
         // SAFETY: both types are 16 bytes of plain data.
-        put_block::<W>(unsafe { transmute::<Vector, [u8; 16]>(block) }, bytes, at);
+        put_block(unsafe { transmute::<Vector, [u8; 16]>(block) }, bytes, at, W::BITS);
     }
 
     fn join_fours<W: Width>(fields: Vector) -> Vector {

@@ -89,6 +89,7 @@ macro_rules! ntt_kernels {
         #[inline(never)]
         $(#[$isa])?
         fn forward(poly: &Poly, tables: &Tables, spectrum: &mut Poly) {
+            $crate::simd::align_frame!();
             let mut v = [splat(0); VECTORS];
             for (i, v) in v.iter_mut().enumerate() {
                 *v = load_at(poly, i);
@@ -109,6 +110,7 @@ macro_rules! ntt_kernels {
         #[inline(never)]
         $(#[$isa])?
         fn inverse(poly: &mut Poly, tables: &Tables) {
+            $crate::simd::align_frame!();
             let mut v = [splat(0); VECTORS];
             for (i, v) in v.iter_mut().enumerate() {
                 *v = load_at(poly, i);

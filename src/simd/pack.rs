@@ -14,8 +14,8 @@ impl<W: Width> Layout<W> {
     /// For each field, the byte that holds its top bit and the one below.
     pub const TOP_BYTES: [u8; 16] = Self::bytes_below_top([Some(1), Some(0)]);
 
-    /// For each field, the byte below those, in the high half of the lane.
-    pub const THIRD_BYTE: [u8; 16] = Self::bytes_below_top([None, Some(2)]);
+    /// For each field, the byte below those.
+    pub const THIRD_BYTE: [u8; 16] = Self::bytes_below_top([Some(2), None]);
 
     /// Whether any field touches three bytes.
     pub const NEEDS_THIRD_BYTE: bool = W::BITS == 11;
@@ -60,24 +60,25 @@ impl<W: Width> Layout<W> {
     }
 }
 
-/// The 16 bytes from `at`, padded with zeros past the end.
+/// A block that starts with the `len` bytes from `at`. Reading on to a power of two, where there
+/// is room, makes it a single load.
 #[inline(always)]
-pub fn block_at(bytes: &[u8], at: usize) -> [u8; 16] {
-    match (bytes[at..].first_chunk(), bytes.last_chunk()) {
-        (Some(block), _) => *block,
-        (None, Some(last)) => {
-            (u128::from_le_bytes(*last) >> (8 * (at + 16 - bytes.len()))).to_le_bytes()
-        }
-        (None, None) => [0; 16],
+pub fn block_at(bytes: &[u8], at: usize, len: usize) -> [u8; 16] {
+    let (mut block, whole) = ([0; 16], len.next_power_of_two());
+    match bytes[at..].get(..whole) {
+        Some(bytes) => block[..whole].copy_from_slice(bytes),
+        None => block[..len].copy_from_slice(&bytes[at..][..len]),
     }
+    block
 }
 
-/// Writes the first `W` bytes of `block` at `at`, and perhaps the rest, which later blocks cover.
+/// Writes the first `len` bytes of `block` at `at`, and perhaps more, which later blocks cover.
 #[inline(always)]
-pub fn put_block<W: Width>(block: [u8; 16], bytes: &mut [u8], at: usize) {
-    match bytes[at..].first_chunk_mut() {
-        Some(room) => *room = block,
-        None => bytes[at..][..W::BITS].copy_from_slice(&block[..W::BITS]),
+pub fn put_block(block: [u8; 16], bytes: &mut [u8], at: usize, len: usize) {
+    let whole = len.next_power_of_two();
+    match bytes[at..].get_mut(..whole) {
+        Some(room) => room.copy_from_slice(&block[..whole]),
+        None => bytes[at..][..len].copy_from_slice(&block[..len]),
     }
 }
 
@@ -88,13 +89,14 @@ macro_rules! pack_kernels {
             let bytes = &bytes[..W::LEN];
             let top_bytes = each_block(Layout::<W>::TOP_BYTES);
             let third_byte = each_block(Layout::<W>::THIRD_BYTE);
-            let lifts = each_block(Layout::<W>::LIFTS);
+            // Hidden, or the compiler rewrites each multiplication as several shifts and blends.
+            let lifts = each_block(*core::hint::black_box(&Layout::<W>::LIFTS));
             for i in 0..VECTORS {
                 let blocks = read_blocks::<W>(bytes, i * (LANES / 8) * W::BITS);
                 let mut fields = mul_low(shuffle_bytes(blocks, top_bytes), lifts);
                 if Layout::<W>::NEEDS_THIRD_BYTE {
-                    let rest = mul_high_unsigned(shuffle_bytes(blocks, third_byte), lifts);
-                    fields = or(fields, rest);
+                    let rest = mul_low(shuffle_bytes(blocks, third_byte), lifts);
+                    fields = or(fields, shift_right::<false>(rest, 8));
                 }
                 store_at(poly, i, shift_right::<CENTRED>(fields, 16 - W::BITS));
             }
