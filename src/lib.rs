@@ -18,6 +18,8 @@ mod sampler;
 #[allow(unsafe_code)]
 mod simd;
 mod taint;
+#[cfg(test)]
+mod tests;
 mod wipe;
 
 pub use crate::backend::backend;

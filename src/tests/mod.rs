@@ -1,8 +1,10 @@
 //! Tests of private items, against the specification's own formulas.
 
+mod arithmetic;
 mod distributions;
 mod exhaustive;
 mod fixed_weight;
+mod scheduler;
 
 use crate::backend::Backend;
 

@@ -4,6 +4,7 @@
 
 pub mod drbg;
 pub mod known;
+pub mod laws;
 
 use shake::{ExtendableOutput, Shake128, Shake128Reader, Update, XofReader};
 use smaug_t::params::Bytes;
@@ -106,3 +107,17 @@ macro_rules! on_each_backend {
 }
 
 pub(crate) use on_each_backend;
+
+/// The `width`-bit field number `index` of a little-endian bit string.
+pub fn field(bytes: &[u8], width: usize, index: usize) -> i32 {
+    let bit = |t: usize| i32::from(bytes[t / 8] >> (t % 8) & 1);
+    (0..width).map(|t| bit(width * index + t) << t).sum()
+}
+
+/// Sets that field to `value` modulo `2^width`.
+pub fn set_field(bytes: &mut [u8], width: usize, index: usize, value: i32) {
+    for t in 0..width {
+        let (byte, bit) = ((width * index + t) / 8, (width * index + t) % 8);
+        bytes[byte] = bytes[byte] & !(1 << bit) | ((value >> t & 1) as u8) << bit;
+    }
+}
