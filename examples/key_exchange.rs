@@ -3,7 +3,10 @@
 use std::error::Error;
 
 use getrandom::SysRng;
-use smaug_t::{Ciphertext, DecapsulationKey, EncapsulationKey, ParameterSet, Smaug128, Smaug192, Smaug256, Timer};
+use smaug_t::{
+    Ciphertext, DecapsulationKey, EncapsulationKey, ParameterSet, Smaug128, Smaug192, Smaug256,
+    Timer,
+};
 
 fn exchange<S: ParameterSet>() -> Result<(), Box<dyn Error>> {
     // The receiver makes a key pair and publishes one half.

@@ -6,15 +6,17 @@ use common::laws::operations_fit_a_small_thread;
 use common::{Stream, test_each_set};
 use kem::{Decapsulate, Decapsulator, Encapsulate, FromSeed, KeyExport, TryKeyInit};
 use smaug_t::{
-    Ciphertext, DecapsulationKey, DecapsulationKeyRef, EncapsulationKey, EncapsulationKeyRef, Error, KemSet,
-    ParameterSet, PreparedDecapsulationKey, PreparedEncapsulationKey, SharedKey, Smaug128, Smaug192, Smaug256, Timer,
+    Ciphertext, DecapsulationKey, DecapsulationKeyRef, EncapsulationKey, EncapsulationKeyRef,
+    Error, KemSet, ParameterSet, PreparedDecapsulationKey, PreparedEncapsulationKey, SharedKey,
+    Smaug128, Smaug192, Smaug256, Timer,
 };
 use zeroize::ZeroizeOnDrop;
 
 const _: () = {
     const fn shareable<T: Send + Sync>() {}
     const fn wiped<T: ZeroizeOnDrop + Send + Sync>() {}
-    shareable::<(EncapsulationKey<Timer>, PreparedEncapsulationKey<Timer>, Ciphertext<Timer>, Error)>();
+    shareable::<(EncapsulationKey<Timer>, PreparedEncapsulationKey<Timer>, Ciphertext<Timer>, Error)>(
+    );
     shareable::<(EncapsulationKeyRef<Timer>, DecapsulationKeyRef<Timer>)>();
     wiped::<DecapsulationKey<Timer>>();
     wiped::<PreparedDecapsulationKey<Timer>>();
@@ -47,7 +49,10 @@ fn the_widest_allowed_back_end_is_chosen() {
     };
     #[cfg(not(target_arch = "x86_64"))]
     let widest = if cfg!(target_arch = "aarch64") { "neon" } else { "portable" };
-    assert_eq!(smaug_t::backend(), if cfg!(smaug_backend = "portable") { "portable" } else { widest });
+    assert_eq!(
+        smaug_t::backend(),
+        if cfg!(smaug_backend = "portable") { "portable" } else { widest }
+    );
     #[cfg(feature = "hazmat")]
     assert_eq!(smaug_t::hazmat::Portable::<Timer>::backend_name(), "portable");
 }
@@ -63,7 +68,10 @@ fn debug_hides_secrets_and_shows_public_values() {
     assert_eq!(format!("{borrowed:?}"), "DecapsulationKeyRef<SMAUG-T128>(<redacted>)");
     assert_eq!(format!("{:?}", dk.prepare()), "PreparedDecapsulationKey<SMAUG-T128>(<redacted>)");
     assert_eq!(format!("{expanded:?} {key:?}"), "SecretBytes(<redacted>) SharedKey(<redacted>)");
-    assert_eq!(format!("{ciphertext:?}"), format!("Ciphertext<SMAUG-T128>({})", hex::encode(&ciphertext)));
+    assert_eq!(
+        format!("{ciphertext:?}"),
+        format!("Ciphertext<SMAUG-T128>({})", hex::encode(&ciphertext))
+    );
     let ek = dk.encapsulation_key();
     assert_eq!(format!("{ek:?}"), format!("EncapsulationKey<SMAUG-T128>({})", hex::encode(ek)));
 }
@@ -85,7 +93,10 @@ fn only_generated_keys_know_their_seed<S: ParameterSet>() {
     let dk = Stream::new("seed").key::<S>();
     assert_eq!(dk.seed(), Some(&Stream::new("seed").array()));
     assert_eq!(dk.prepare().seed(), dk.seed());
-    assert_eq!(DecapsulationKey::<S>::from_expanded_bytes(&dk.to_expanded_bytes()).unwrap().seed(), None);
+    assert_eq!(
+        DecapsulationKey::<S>::from_expanded_bytes(&dk.to_expanded_bytes()).unwrap().seed(),
+        None
+    );
 }
 
 /// Knows nothing of this crate. Returns the public key, the ciphertext and the shared key.
@@ -108,7 +119,8 @@ fn kem_traits_match_the_direct_calls<S: KemSet>() {
     let direct = [dk.encapsulation_key().as_bytes(), ciphertext.as_bytes(), key.as_bytes()];
     assert_eq!(generic_exchange::<S>(), direct);
 
-    let (ek, dk) = (PreparedEncapsulationKey::<S>::new_from_slice(direct[0]).unwrap(), dk.prepare());
+    let (ek, dk) =
+        (PreparedEncapsulationKey::<S>::new_from_slice(direct[0]).unwrap(), dk.prepare());
     let (ciphertext, key) = Encapsulate::encapsulate_with_rng(&ek, &mut rng);
     assert_eq!([Decapsulator::encapsulation_key(&dk).as_bytes(), &ciphertext, &key], direct);
     assert_eq!(Decapsulate::decapsulate(&dk, &ciphertext), key);
@@ -123,11 +135,16 @@ fn the_generic_exchange_also_takes_ml_kem() {
 #[cfg(feature = "getrandom")]
 fn the_system_generator_gives_fresh_keys() {
     let [dk, other] = [(); 2].map(|()| DecapsulationKey::<Smaug192>::try_generate().unwrap());
-    let halves = |key: &DecapsulationKey<Smaug192>| key.seed().unwrap().as_chunks::<32>().0.to_vec();
+    let halves =
+        |key: &DecapsulationKey<Smaug192>| key.seed().unwrap().as_chunks::<32>().0.to_vec();
     assert!(halves(&dk).iter().zip(halves(&other)).all(|(ours, theirs)| *ours != theirs));
     let (ciphertext, key) = dk.encapsulation_key().try_encapsulate().unwrap();
     assert_eq!(dk.decapsulate(&ciphertext), key);
     assert_ne!(dk.encapsulation_key().try_encapsulate().unwrap().1, key);
 }
 
-test_each_set!(only_generated_keys_know_their_seed, kem_traits_match_the_direct_calls, operations_fit_a_small_thread);
+test_each_set!(
+    only_generated_keys_know_their_seed,
+    kem_traits_match_the_direct_calls,
+    operations_fit_a_small_thread
+);

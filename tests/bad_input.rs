@@ -15,22 +15,30 @@ use shake::{ExtendableOutput, Shake256};
 use smaug_t::params::{Bytes, SmaugSet};
 use smaug_t::rand_core::{TryCryptoRng, TryRng, utils};
 use smaug_t::{
-    Ciphertext, DecapsulationKey, DecapsulationKeyRef, EncapsulationKey, Error, ParameterSet, SharedKey, Smaug192,
+    Ciphertext, DecapsulationKey, DecapsulationKeyRef, EncapsulationKey, Error, ParameterSet,
+    SharedKey, Smaug192,
 };
 
 fn wrong_lengths_are_stated<S: ParameterSet>() {
     let dk = Stream::new("lengths").key::<S>();
     let check = |item, expected: usize, parse: &dyn Fn(&[u8]) -> Option<Error>| {
         for actual in [0, expected - 1, expected + 1, 1 << 24] {
-            assert_eq!(parse(&vec![0; actual]), Some(Error::Length { item, set: S::NAME, expected, actual }));
+            assert_eq!(
+                parse(&vec![0; actual]),
+                Some(Error::Length { item, set: S::NAME, expected, actual })
+            );
         }
     };
-    check("encapsulation key", S::ENCAPSULATION_KEY_LEN, &|b| EncapsulationKey::<S>::from_bytes(b).err());
+    check("encapsulation key", S::ENCAPSULATION_KEY_LEN, &|b| {
+        EncapsulationKey::<S>::from_bytes(b).err()
+    });
     check("ciphertext", S::CIPHERTEXT_LEN, &|b| Ciphertext::<S>::from_bytes(b).err());
     check("ciphertext", S::CIPHERTEXT_LEN, &|b| dk.decapsulate_bytes(b).err());
     let len = S::DECAPSULATION_KEY_LEN;
     check("decapsulation key", len, &|b| DecapsulationKey::<S>::from_expanded_bytes(b).err());
-    check("decapsulation key", len, &|b| DecapsulationKey::<S>::from_expanded_bytes_unchecked(b).err());
+    check("decapsulation key", len, &|b| {
+        DecapsulationKey::<S>::from_expanded_bytes_unchecked(b).err()
+    });
 }
 
 #[test]
@@ -54,13 +62,17 @@ fn messages_name_the_cause() {
 fn mismatched_batches_are_refused_untouched() {
     let rng = &mut Stream::new("batch");
     let dk = rng.key::<Smaug192>();
-    let (mut ciphertexts, mut keys) = (vec![Ciphertext::default(); 2], vec![SharedKey::default(); 3]);
+    let (mut ciphertexts, mut keys) =
+        (vec![Ciphertext::default(); 2], vec![SharedKey::default(); 3]);
     let mut pairs = [None, None, None];
     let refusal = Err(Error::BatchLength { expected: 2, actual: 3 });
     assert_eq!(dk.encapsulation_key().encapsulate_batch(rng, &mut ciphertexts, &mut keys), refusal);
     assert_eq!(dk.decapsulate_batch(&ciphertexts, &mut keys), refusal);
     assert_eq!(DecapsulationKey::<Smaug192>::from_seed_batch(&[[1; 64]; 2], &mut pairs), refusal);
-    assert_eq!((&ciphertexts[0], &keys[0], &pairs[0]), (&Ciphertext::default(), &SharedKey::default(), &None));
+    assert_eq!(
+        (&ciphertexts[0], &keys[0], &pairs[0]),
+        (&Ciphertext::default(), &SharedKey::default(), &None)
+    );
 }
 
 fn check_import<S: ParameterSet>(bytes: &[u8], verdict: Option<Error>) {
@@ -106,7 +118,8 @@ fn with_noise<S: SmaugSet>(change: impl Fn(usize, usize, i32) -> i32) -> Vec<u8>
         for c in 0..256 {
             let x = |j: usize| i32::from(stream[10 * (c / 8) + j] >> (c % 8) & 1);
             let u: i32 = (0..9).map(|j| x(j) << j).sum();
-            let e = [191, 438, 505].iter().map(|&step| i32::from(u >= step)).sum::<i32>() * (1 - 2 * x(9));
+            let e = [191, 438, 505].iter().map(|&step| i32::from(u >= step)).sum::<i32>()
+                * (1 - 2 * x(9));
             set_field(b, log_q, 256 * i + c, field(b, log_q, 256 * i + c) - e + change(i, c, e));
         }
     }
@@ -117,7 +130,10 @@ fn noise_must_be_within_three<S: SmaugSet>() {
     for at in [(0, 0), (S::PARAMS.k - 1, 255)] {
         for value in [-4, -3, 3, 4, S::PARAMS.q as i32 / 2] {
             let bytes = with_noise::<S>(|i, c, e| if (i, c) == at { value } else { e });
-            on_each_backend!(check_import::<S>(&bytes, (value.abs() > 3).then_some(Error::ForeignPublicKey)));
+            on_each_backend!(check_import::<S>(
+                &bytes,
+                (value.abs() > 3).then_some(Error::ForeignPublicKey)
+            ));
         }
     }
 }

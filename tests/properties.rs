@@ -32,7 +32,8 @@ where
 
 fn back_ends_agree_on_any_public_key<S: ParameterSet>() {
     fn encapsulate<S: ParameterSet>(public: &[u8], message: &S::Message) -> (Vec<u8>, [u8; 32]) {
-        let (ciphertext, key) = EncapsulationKey::<S>::from_bytes(public).unwrap().encapsulate_deterministic(message);
+        let (ciphertext, key) =
+            EncapsulationKey::<S>::from_bytes(public).unwrap().encapsulate_deterministic(message);
         (ciphertext.as_bytes().to_vec(), *key.as_bytes())
     }
 

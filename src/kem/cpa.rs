@@ -174,7 +174,7 @@ impl<S: SmaugSet, const K: usize> Pke for Cpa<S, K> {
                 backend.dot_streamed(|j, out| Self::load_b(backend, public, j, out), &r, &mut c);
             }
         }
-        add_message::<S>(backend, message, &mut c);
+        add_message::<S::Q>(backend, S::PARAMS.encoding, message, &mut c);
         backend.apply(&mut c, |c| round(c, S::Q::BITS, S::P2::BITS));
         ciphertext.put::<S::P2>(backend, K * S::P::LEN, &c);
     }
@@ -190,7 +190,7 @@ impl<S: SmaugSet, const K: usize> Pke for Cpa<S, K> {
             &mut v,
         );
         Self::add_c2(backend, c2, &mut v);
-        decode::<S>(backend, &mut v, message);
+        decode::<S::P>(backend, S::PARAMS.encoding, &mut v, message);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::backend::Backend;
 use crate::ct::{is_less, magnitude};
-use crate::params::{Encoding, SmaugSet};
+use crate::params::Encoding;
 use crate::poly::pack::{Bits, Width};
 use crate::poly::{N, Poly, round};
 use crate::wipe::Zero;
@@ -34,12 +34,15 @@ pub fn decode_pair(first: i16, second: i16, log_p: usize) -> i16 {
 
 /// Adds the encoding of `message` to `sum`, modulo `Q`.
 #[inline(never)]
-pub fn add_message<S: SmaugSet>(backend: Backend, message: &[u8], sum: &mut Poly) {
+pub fn add_message<Q: Width>(backend: Backend, encoding: Encoding, message: &[u8], sum: &mut Poly) {
     let mut bits = Poly::ZERO;
     spread(backend, message, &mut bits);
-    backend.combine(sum, &bits, |c, bit| {
-        c.wrapping_add(encode_bit(S::PARAMS.encoding, bit, S::Q::BITS))
-    });
+    // A closure that captured `encoding` would test it on every coefficient.
+    let add = |encoding, c: i16, bit| c.wrapping_add(encode_bit(encoding, bit, Q::BITS));
+    match encoding {
+        Encoding::Plain => backend.combine(sum, &bits, |c, bit| add(Encoding::Plain, c, bit)),
+        Encoding::D2 => backend.combine(sum, &bits, |c, bit| add(Encoding::D2, c, bit)),
+    }
 }
 
 /// One bit to a coefficient. A D2 message is half as long, and so goes in twice.
@@ -53,15 +56,20 @@ fn spread(backend: Backend, message: &[u8], bits: &mut Poly) {
 
 /// Recovers the message from `noisy`, whose coefficients count modulo `P`.
 #[inline(always)]
-pub fn decode<S: SmaugSet>(backend: Backend, noisy: &mut Poly, message: &mut [u8]) {
-    match S::PARAMS.encoding {
-        Encoding::Plain => backend.apply(noisy, |c| round(c, S::P::BITS, 1)),
+pub fn decode<P: Width>(
+    backend: Backend,
+    encoding: Encoding,
+    noisy: &mut Poly,
+    message: &mut [u8],
+) {
+    match encoding {
+        Encoding::Plain => backend.apply(noisy, |c| round(c, P::BITS, 1)),
         Encoding::D2 => backend.vectorised(
             #[inline(always)]
             || {
                 let (first, second) = noisy.split_at_mut(N / 2);
                 for (first, second) in first.iter_mut().zip(second) {
-                    *first = decode_pair(*first, *second, S::P::BITS);
+                    *first = decode_pair(*first, *second, P::BITS);
                 }
             },
         ),

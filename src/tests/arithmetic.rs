@@ -48,7 +48,8 @@ fn check_packing<W: Width>(coefficients: &[i16]) {
     let spare = 16 - W::BITS;
     for backend in backends() {
         let mut poly = Poly(coefficients.try_into().unwrap());
-        let (unsigned, centred) = (poly.map(|c| c & ((1 << W::BITS) - 1)), poly.map(|c| c << spare >> spare));
+        let (unsigned, centred) =
+            (poly.map(|c| c & ((1 << W::BITS) - 1)), poly.map(|c| c << spare >> spare));
         let mut bytes = std::vec![0xA5; W::LEN + 64];
         backend.pack::<W>(&poly, &mut bytes);
         assert_eq!(bytes[..W::LEN], expected, "{} at {} bits", backend.name(), W::BITS);

@@ -5,6 +5,7 @@ use core::array::from_fn;
 use super::backends;
 use crate::kem::encoding::{add_message, decode};
 use crate::params::Encoding;
+use crate::poly::pack::Bits;
 use crate::poly::{N, Poly, round};
 use crate::sampler::{gaussian, sparse_cbd};
 use crate::wipe::Zero;
@@ -82,7 +83,7 @@ fn encoding_of_both_bits_in_every_position() {
                 let mut message = [0; 32];
                 message[position / 8] = 1 << (position % 8);
                 let mut sum = Poly([7; N]);
-                add_message(backend, encoding, 10, &message[..len], &mut sum);
+                add_message::<Bits<10>>(backend, encoding, &message[..len], &mut sum);
                 assert_eq!(sum.0, from_fn(|c| 7 + one * bit(&message, c % (8 * len))));
             }
         }
@@ -92,11 +93,12 @@ fn encoding_of_both_bits_in_every_position() {
 #[test]
 fn plain_decoding_of_every_coefficient() {
     for backend in backends() {
-        for (log_p, p) in [(8, 256), (9, 512)] {
+        let decoders: [fn(_, _, &mut _, &mut _); 2] = [decode::<Bits<8>>, decode::<Bits<9>>];
+        for (decode, p) in decoders.into_iter().zip([256, 512]) {
             for first in (i16::MIN..=i16::MAX).step_by(N) {
                 let noisy = Poly(from_fn(|c| first + c as i16));
                 let mut message = [0; 32];
-                decode(backend, Encoding::Plain, log_p, &mut noisy.clone(), &mut message);
+                decode(backend, Encoding::Plain, &mut noisy.clone(), &mut message);
                 for (t, &v) in noisy.iter().enumerate() {
                     let expected = (i32::from(v) + p / 4).rem_euclid(p) / (p / 2);
                     assert_eq!(i32::from(bit(&message, t)), expected, "{v} mod {p}");
@@ -114,7 +116,7 @@ fn d2_decoding_of_every_pair() {
             // The bits above the modulus must not matter.
             let noisy = from_fn(|c| pair(c % 128)[c / 128] | ((c as i16 * 77 + first) << 8));
             let mut message = [0; 16];
-            decode(backend, Encoding::D2, 8, &mut Poly(noisy), &mut message);
+            decode::<Bits<8>>(backend, Encoding::D2, &mut Poly(noisy), &mut message);
             for t in 0..128 {
                 let [a, b] = pair(t);
                 let distance = (a - 128).abs() + (b - 128).abs();

@@ -36,7 +36,8 @@ fn any_mix_of_jobs_matches_serial_hashing() {
         group.iter().zip(&mut expected).for_each(|(case, output)| Fips202::run(job(case, output)));
 
         let (urgent, background) = outputs.split_at_mut(size / 3);
-        let mut later = group[size / 3..].iter().zip(background).map(|(case, output)| job(case, output));
+        let mut later =
+            group[size / 3..].iter().zip(background).map(|(case, output)| job(case, output));
         let mut scheduler = Scheduler::<Fips202>::new(&mut later);
         for phase in [0..size / 6, size / 6..size / 3] {
             let jobs = group[phase.clone()].iter().zip(&mut urgent[phase.clone()]);

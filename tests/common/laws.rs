@@ -5,13 +5,20 @@ use std::collections::HashSet;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use smaug_t::params::Bytes;
-use smaug_t::{Ciphertext, DecapsulationKey, DecapsulationKeyRef, EncapsulationKey, ParameterSet, SharedKey};
+use smaug_t::{
+    Ciphertext, DecapsulationKey, DecapsulationKeyRef, EncapsulationKey, ParameterSet, SharedKey,
+};
 
 use super::Stream;
 
 /// Checks a property on a fixed, quick series of cases.
 pub fn for_all<T: Strategy>(strategy: T, property: impl Fn(T::Value)) {
-    let config = Config { cases: 32, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
+    let config = Config {
+        cases: 32,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    };
     let test = |value| {
         property(value);
         Ok(())
@@ -32,33 +39,41 @@ pub fn any_bytes<B: Bytes>() -> impl Strategy<Value = B> {
 
 /// Plain, imported, borrowed and prepared keys give the same ciphertexts and keys, rejections too.
 pub fn every_form_of_key_agrees<S: ParameterSet>() {
-    for_all((any_bytes::<S::Seed>(), any::<[u8; 8]>(), any_bytes::<S::CiphertextBytes>()), |(seed, label, junk)| {
-        let rng = || Stream::new(label);
-        let dk = DecapsulationKey::<S>::from_seed(&seed);
-        let mut expanded = S::ExpandedBytes::zeros();
-        let borrowed = DecapsulationKeyRef::<S>::from_seed_into(&seed, &mut expanded);
-        let imported = DecapsulationKey::<S>::from_expanded_bytes(&borrowed.to_expanded_bytes()).unwrap();
-        let prepared = dk.prepare();
-        assert_eq!(imported, dk);
-        assert_eq!(prepared.to_expanded_bytes(), dk.to_expanded_bytes());
+    for_all(
+        (any_bytes::<S::Seed>(), any::<[u8; 8]>(), any_bytes::<S::CiphertextBytes>()),
+        |(seed, label, junk)| {
+            let rng = || Stream::new(label);
+            let dk = DecapsulationKey::<S>::from_seed(&seed);
+            let mut expanded = S::ExpandedBytes::zeros();
+            let borrowed = DecapsulationKeyRef::<S>::from_seed_into(&seed, &mut expanded);
+            let imported =
+                DecapsulationKey::<S>::from_expanded_bytes(&borrowed.to_expanded_bytes()).unwrap();
+            let prepared = dk.prepare();
+            assert_eq!(imported, dk);
+            assert_eq!(prepared.to_expanded_bytes(), dk.to_expanded_bytes());
 
-        let ek = EncapsulationKey::<S>::from_bytes(dk.encapsulation_key().as_bytes()).unwrap();
-        let sent = ek.encapsulate_with_rng(&mut rng());
-        assert_eq!(ek.prepare().encapsulate_with_rng(&mut rng()), sent);
-        assert_eq!(prepared.encapsulation_key().try_encapsulate_with_rng(&mut rng()).unwrap(), sent);
-        let mut written = S::CiphertextBytes::zeros();
-        let key = borrowed.encapsulation_key().encapsulate_into(&mut rng(), &mut written).unwrap();
-        assert_eq!((written.as_ref(), &key), (sent.0.as_bytes(), &sent.1));
+            let ek = EncapsulationKey::<S>::from_bytes(dk.encapsulation_key().as_bytes()).unwrap();
+            let sent = ek.encapsulate_with_rng(&mut rng());
+            assert_eq!(ek.prepare().encapsulate_with_rng(&mut rng()), sent);
+            assert_eq!(
+                prepared.encapsulation_key().try_encapsulate_with_rng(&mut rng()).unwrap(),
+                sent
+            );
+            let mut written = S::CiphertextBytes::zeros();
+            let key =
+                borrowed.encapsulation_key().encapsulate_into(&mut rng(), &mut written).unwrap();
+            assert_eq!((written.as_ref(), &key), (sent.0.as_bytes(), &sent.1));
 
-        let junk = Ciphertext::from_bytes(junk.as_ref()).unwrap();
-        let rejection = dk.decapsulate(&junk);
-        assert_ne!(rejection, key);
-        for (ciphertext, expected) in [(&sent.0, key), (&junk, rejection)] {
-            assert_eq!(imported.decapsulate(ciphertext), expected);
-            assert_eq!(prepared.decapsulate(ciphertext), expected);
-            assert_eq!(borrowed.decapsulate_bytes(ciphertext.as_bytes()).unwrap(), expected);
-        }
-    });
+            let junk = Ciphertext::from_bytes(junk.as_ref()).unwrap();
+            let rejection = dk.decapsulate(&junk);
+            assert_ne!(rejection, key);
+            for (ciphertext, expected) in [(&sent.0, key), (&junk, rejection)] {
+                assert_eq!(imported.decapsulate(ciphertext), expected);
+                assert_eq!(prepared.decapsulate(ciphertext), expected);
+                assert_eq!(borrowed.decapsulate_bytes(ciphertext.as_bytes()).unwrap(), expected);
+            }
+        },
+    );
 }
 
 /// Batches of every small length give what loops give, with rejections among the results.
@@ -72,21 +87,33 @@ pub fn batches_equal_loops<S: ParameterSet>() {
         let mut pairs = vec![None; len];
         DecapsulationKey::generate_batch(&mut rng.clone(), &mut pairs);
         assert_eq!(pairs, expected);
-        let seeds: Vec<_> = pairs.iter_mut().map(|key| *key.take().unwrap().seed().unwrap()).collect();
+        let seeds: Vec<_> =
+            pairs.iter_mut().map(|key| *key.take().unwrap().seed().unwrap()).collect();
         DecapsulationKey::from_seed_batch(&seeds, &mut pairs).unwrap();
         assert_eq!(pairs, expected);
 
         let mut single = rng.clone();
-        let sent: (Vec<_>, Vec<_>) = (0..len).map(|_| dk.encapsulation_key().encapsulate_with_rng(&mut single)).unzip();
+        let sent: (Vec<_>, Vec<_>) =
+            (0..len).map(|_| dk.encapsulation_key().encapsulate_with_rng(&mut single)).unzip();
         let blank = (vec![Ciphertext::default(); len], vec![SharedKey::default(); len]);
         let (mut plain, mut fast) = (blank.clone(), blank.clone());
-        dk.encapsulation_key().encapsulate_batch(&mut rng.clone(), &mut plain.0, &mut plain.1).unwrap();
-        prepared.encapsulation_key().encapsulate_batch(&mut rng.clone(), &mut fast.0, &mut fast.1).unwrap();
+        dk.encapsulation_key()
+            .encapsulate_batch(&mut rng.clone(), &mut plain.0, &mut plain.1)
+            .unwrap();
+        prepared
+            .encapsulation_key()
+            .encapsulate_batch(&mut rng.clone(), &mut fast.0, &mut fast.1)
+            .unwrap();
         assert_eq!((&plain, &fast), (&sent, &sent));
 
         let mut ciphertexts = sent.0;
-        ciphertexts.iter_mut().skip(1).step_by(3).for_each(|ciphertext| *ciphertext = Ciphertext::default());
-        let received: Vec<_> = ciphertexts.iter().map(|ciphertext| dk.decapsulate(ciphertext)).collect();
+        ciphertexts
+            .iter_mut()
+            .skip(1)
+            .step_by(3)
+            .for_each(|ciphertext| *ciphertext = Ciphertext::default());
+        let received: Vec<_> =
+            ciphertexts.iter().map(|ciphertext| dk.decapsulate(ciphertext)).collect();
         let (mut plain, mut fast) = (blank.1.clone(), blank.1);
         dk.decapsulate_batch(&ciphertexts, &mut plain).unwrap();
         prepared.decapsulate_batch(&ciphertexts, &mut fast).unwrap();
@@ -106,7 +133,11 @@ pub fn each_corrupted_byte_is_rejected<S: ParameterSet>(rejection: fn(&[u8], &[u
         damaged[at] ^= 1 << (at % 8);
         let expected = rejection(seed.as_ref(), &damaged);
         assert_eq!(dk.decapsulate_bytes(&damaged).unwrap().as_bytes(), &expected, "byte {at}");
-        assert_eq!(prepared.decapsulate_bytes(&damaged).unwrap().as_bytes(), &expected, "byte {at}");
+        assert_eq!(
+            prepared.decapsulate_bytes(&damaged).unwrap().as_bytes(),
+            &expected,
+            "byte {at}"
+        );
         assert!(seen.insert(expected));
     }
 }
@@ -120,15 +151,24 @@ pub fn operations_fit_a_small_thread<S: ParameterSet>() {
 
     let rng = &mut Stream::new("stack");
     let dk = on_small_thread(|| Box::new(rng.key::<S>()));
-    on_small_thread(|| assert_eq!(DecapsulationKey::from_expanded_bytes(&dk.to_expanded_bytes()).as_ref(), Ok(&*dk)));
+    on_small_thread(|| {
+        assert_eq!(
+            DecapsulationKey::from_expanded_bytes(&dk.to_expanded_bytes()).as_ref(),
+            Ok(&*dk)
+        )
+    });
     on_small_thread(|| DecapsulationKey::<S>::generate_batch(rng, &mut vec![None; 5]));
     let ek = on_small_thread(|| Box::new(dk.encapsulation_key().prepare()));
     let prepared = on_small_thread(|| Box::new(dk.prepare()));
 
-    let (mut ciphertexts, mut sent) = (vec![Ciphertext::default(); 5], vec![SharedKey::default(); 5]);
-    on_small_thread(|| dk.encapsulation_key().encapsulate_batch(rng, &mut ciphertexts, &mut sent)).unwrap();
+    let (mut ciphertexts, mut sent) =
+        (vec![Ciphertext::default(); 5], vec![SharedKey::default(); 5]);
+    on_small_thread(|| dk.encapsulation_key().encapsulate_batch(rng, &mut ciphertexts, &mut sent))
+        .unwrap();
     on_small_thread(|| ek.encapsulate_batch(rng, &mut ciphertexts[2..], &mut sent[2..])).unwrap();
-    on_small_thread(|| (ciphertexts[0], sent[0]) = dk.encapsulation_key().encapsulate_with_rng(rng));
+    on_small_thread(|| {
+        (ciphertexts[0], sent[0]) = dk.encapsulation_key().encapsulate_with_rng(rng)
+    });
     on_small_thread(|| (ciphertexts[1], sent[1]) = ek.encapsulate_with_rng(rng));
 
     let mut received = vec![SharedKey::default(); 5];

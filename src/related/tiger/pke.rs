@@ -140,7 +140,7 @@ impl<S: Instance, P: Profile, const K: usize> Pke<S, P, K> {
         // D2: the codeword is half as long as the ring, and goes in twice.
         let word = S::CODE.encode(message);
         for (run, bits) in zip(&mut c[1], word[..K * N / 16].chunks(N / 8).cycle()) {
-            add_message(backend, Encoding::Plain, LOG_Q, bits, run);
+            add_message::<crate::poly::pack::Bits<LOG_Q>>(backend, Encoding::Plain, bits, run);
         }
         let (c1, c2) = ciphertext.split_at_mut(K * S::C1::LEN);
         ring::compress::<S::C1, K>(backend, &mut c[0], c1);
