@@ -25,10 +25,14 @@ type Sponges<'a> = [Option<Sponge<'a>>; WIDTH];
 pub struct Lanes<'a> {
     states: [State1600; WIDTH],
     background: Sponges<'a>,
+    origin: Option<&'static State1600>,
 }
 
 impl<'a> Lanes<'a> {
-    pub const IDLE: Self = Self { states: [[0; 25]; WIDTH], background: [const { None }; WIDTH] };
+    /// `origin` is the suite's [`ORIGIN`](super::Suite::ORIGIN).
+    pub const fn idle(origin: Option<&'static State1600>) -> Self {
+        Self { states: [[0; 25]; WIDTH], background: [const { None }; WIDTH], origin }
+    }
 
     /// Completes the jobs of `now`. They have first claim on each lane that falls free.
     #[inline(always)]
@@ -51,7 +55,7 @@ impl<'a> Lanes<'a> {
         loop {
             for lane in 0..WIDTH {
                 if urgent[lane].is_none() && self.background[lane].is_none() {
-                    urgent[lane] = Some(Sponge::start(job, &mut self.states[lane]));
+                    urgent[lane] = Some(Sponge::start(job, self.origin, &mut self.states[lane]));
                     return;
                 }
             }
@@ -65,7 +69,7 @@ impl<'a> Lanes<'a> {
         for (lane, state) in self.states.iter_mut().enumerate() {
             if urgent[lane].is_none() && self.background[lane].is_none() {
                 let Some(job) = later.next() else { continue };
-                self.background[lane] = Some(Sponge::start(job, state));
+                self.background[lane] = Some(Sponge::start(job, self.origin, state));
             }
             busy |= 1 << lane;
         }

@@ -61,6 +61,8 @@ impl<'a> Job<'a> {
 pub trait Suite: 'static {
     /// Whether the jobs are the Keccak functions named in [`Function`], which can share lanes.
     const IS_KECCAK: bool;
+    /// The state after a customisation block, if the suite has cSHAKE in the place of SHAKE.
+    const ORIGIN: Option<&'static keccak::State1600> = None;
 
     /// Runs one job by itself.
     fn run(job: Job<'_>);
@@ -118,7 +120,7 @@ impl<'a, 'queue, H: Suite> Scheduler<'a, 'queue, H> {
     /// Queues `later`. Those jobs start in order, so the longest should come first.
     #[inline(always)]
     pub fn new(later: &'queue mut dyn Iterator<Item = Job<'a>>) -> Self {
-        Self { later, lanes: [Lanes::IDLE; WIDE as usize], suite: PhantomData }
+        Self { later, lanes: [const { Lanes::idle(H::ORIGIN) }; WIDE as usize], suite: PhantomData }
     }
 
     /// Returns when all of `now` are done.

@@ -8,6 +8,7 @@ use super::{Function, Job};
 
 const SHA3: u8 = 0x06;
 const SHAKE: u8 = 0x1F;
+const CSHAKE: u8 = 0x04;
 
 /// The rate, in bytes, of SHA3-256 and SHAKE256: the functions that take long inputs.
 const RATE_256: usize = 136;
@@ -26,13 +27,23 @@ pub struct Sponge<'a> {
 impl<'a> Sponge<'a> {
     /// Sets `state` up for the job's first permutation.
     #[inline(always)]
-    pub fn start(Job { function, mut input, output }: Job<'a>, state: &mut State1600) -> Self {
+    pub fn start(
+        Job { function, mut input, output }: Job<'a>,
+        origin: Option<&State1600>,
+        state: &mut State1600,
+    ) -> Self {
         let (rate, padding) = match function {
             Function::Digest | Function::DeriveFromDigest => (RATE_256, SHA3),
             Function::WideDigest => (72, SHA3),
             Function::Derive | Function::SecretStream => (RATE_256, SHAKE),
             Function::PublicStream => (168, SHAKE),
         };
+        if let (true, Some(origin)) = (cfg!(feature = "threebears"), origin) {
+            *state = *origin;
+            let mut sponge = Self { input, output, rate, padding: CSHAKE, key: None };
+            sponge.absorb(state);
+            return sponge;
+        }
         let key = (function == Function::DeriveFromDigest).then(|| take(&mut input[0]));
         *state = [0; 25];
 

@@ -2,6 +2,7 @@
 
 use cshake::CShake256;
 use cshake::digest::{CustomizedInit, ExtendableOutput, Update, XofReader};
+use keccak::State1600;
 
 use super::Variant;
 use super::kem::{MESSAGE_LEN, RHO_LEN, SECRET_LEN};
@@ -12,11 +13,25 @@ use crate::kem::scheme::KEY_LEN;
 
 const CUSTOMISATION: &[u8] = b"ThreeBears";
 
+/// The state once the customisation block is absorbed. The permutation is not a `const fn`, so a
+/// test derives this.
+#[rustfmt::skip]
+static ORIGIN: State1600 = [
+    0xF60E67C81D0CD9D4, 0xE1B392A5C6960F61, 0x348E15C513D2F365, 0xFF21F1940EA210B8,
+    0x16E022846E439AD2, 0xE8739D214CC937CD, 0x9094EB3D8E238401, 0xB10C420AD94192FF,
+    0x5F842CA1456E17B2, 0x86DAEC19FE891048, 0xFD5C3445F6F8A949, 0x7E06848F38723A54,
+    0x1015763D45DA5DBC, 0x900B4D9C7557232B, 0x86DAA33E45CD160E, 0xC1D0E9B5F0624BA0,
+    0x742462AC1684BBCD, 0xC9C1A79CF92A4EB0, 0xFBACD02AD78F18BB, 0xB519475C7B6F11B1,
+    0x55094303BF853CF8, 0xD44212CEF1129F9D, 0x1247F695207E4946, 0x1DC17F5C00582ABF,
+    0x20A9CCA975F3B1A1,
+];
+
 /// The suite in which [`Function::Derive`] is the scheme's cSHAKE256.
 pub struct Cshake;
 
 impl Suite for Cshake {
-    const IS_KECCAK: bool = false;
+    const IS_KECCAK: bool = true;
+    const ORIGIN: Option<&'static State1600> = Some(&ORIGIN);
 
     #[inline(never)]
     fn run(Job { input, output, .. }: Job<'_>) {
@@ -96,5 +111,34 @@ impl Prefix {
         outputs: &'a mut [[u8; LEN]],
     ) -> impl Iterator<Item = Job<'a>> {
         BYTES[first..].chunks(1).zip(outputs).map(|(number, output)| self.job(number, output))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::hash::run_all;
+
+    #[test]
+    fn the_origin_is_the_permuted_customisation_block() {
+        // The rate, an empty function name and the customisation's bits, each after its length.
+        let block = [&[1, 136, 1, 0, 1, 80], CUSTOMISATION].concat();
+        let mut state = State1600::default();
+        for (word, bytes) in state.iter_mut().zip(block.as_chunks().0) {
+            *word = u64::from_le_bytes(*bytes);
+        }
+        keccak::Keccak::new().with_f1600(|permute| permute(&mut state));
+        assert_eq!(state, ORIGIN);
+    }
+
+    #[test]
+    fn the_lanes_agree_with_the_library_at_every_length() {
+        for len in 0..=BYTES.len() {
+            let (input, mut lanes, mut library) =
+                ([&BYTES[..32], &BYTES[..len]], [0; 300], [0; 300]);
+            run_all::<Cshake>([Job::new(Function::Derive, input, &mut lanes)]);
+            Cshake::run(Job::new(Function::Derive, input, &mut library));
+            assert_eq!(lanes, library, "{len}");
+        }
     }
 }
