@@ -23,6 +23,8 @@ pub type B = Bits<7>;
 /// Likewise for the second part of a ciphertext.
 pub type C2 = Bits<3>;
 
+const HALF_Q: i16 = 1 << (LOG_Q - 1);
+
 /// The parameters of a set, besides its degree.
 pub trait Instance: 'static {
     /// The bits of a position in the ring.
@@ -158,14 +160,13 @@ impl<S: Instance, P: Profile, const K: usize> Pke<S, P, K> {
         ring::decompress::<C2, K>(backend, c2, &mut v);
 
         // D2: a bit is set if its two coefficients together are nearer to 128 than to zero.
-        let half = 1 << (LOG_Q - 1);
-        let distance = |c: i16| magnitude((c & (2 * half - 1)).wrapping_sub(half));
+        let distance = |c: i16| magnitude((c & (2 * HALF_Q - 1)).wrapping_sub(HALF_Q));
         for (v, product) in zip(&mut v, &product[0]) {
             backend.combine(v, product, |c2, c1_s| distance(c2.wrapping_sub(c1_s)));
         }
         let (mut word, (first, second)) = ([0; MAX_WORD_LEN], v.split_at_mut(K / 2));
         for ((first, second), bits) in zip(zip(first, second), word.chunks_mut(N / 8)) {
-            backend.combine(first, second, |x, y| is_less(x.wrapping_add(y), half));
+            backend.combine(first, second, |x, y| is_less(x.wrapping_add(y), HALF_Q));
             backend.pack::<Bits<1>>(first, bits);
         }
         S::CODE.decode(&word, message);

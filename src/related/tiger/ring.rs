@@ -96,17 +96,22 @@ impl<const K: usize> Ternary<K> {
     }
 }
 
-/// Deals the coefficients out to the parts, centred modulo 256.
+/// Deals the coefficients out to the parts, centred modulo 256. Shifting the bytes out of a word
+/// vectorises better than reading every `K`th coefficient.
 #[inline(always)]
 fn split<const K: usize>(backend: Backend, ring: &Ring<K>, parts: &mut [Poly; K]) {
     backend.vectorised(
         #[inline(always)]
-        || {
-            for (index, run) in ring.iter().enumerate() {
-                for (i, group) in run.as_chunks::<K>().0.iter().enumerate() {
-                    for j in 0..K {
-                        parts[j][index * (N / K) + i] = (group[j] as i8).into();
-                    }
+        move || {
+            let mut bytes = [[0; N]; K];
+            for (bytes, run) in zip(&mut bytes, ring) {
+                zip(bytes, run.iter()).for_each(|(byte, &c)| *byte = c as u8);
+            }
+            for (j, part) in parts.iter_mut().enumerate() {
+                for (c, group) in zip(part.iter_mut(), bytes.as_flattened().as_chunks::<K>().0) {
+                    let mut word = [0; 4];
+                    word[..K].copy_from_slice(group);
+                    *c = (i32::from_le_bytes(word) << (24 - 8 * j) >> 24) as i16;
                 }
             }
         },
@@ -117,7 +122,7 @@ fn split<const K: usize>(backend: Backend, ring: &Ring<K>, parts: &mut [Poly; K]
 fn join<const K: usize>(backend: Backend, parts: &[Poly; K], ring: &mut Ring<K>) {
     backend.vectorised(
         #[inline(always)]
-        || {
+        move || {
             for (index, run) in ring.iter_mut().enumerate() {
                 for (i, group) in run.as_chunks_mut::<K>().0.iter_mut().enumerate() {
                     for j in 0..K {

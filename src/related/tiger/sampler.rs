@@ -15,7 +15,8 @@ use crate::poly::{N, Poly};
 use crate::wipe::Zero;
 
 const MAX_DRAWS: usize = 512;
-/// How many positions are compared at once.
+/// How many values are compared at once. They fit in vector registers, and with fewer the compiler
+/// unrolls the loop in place of vectorising it.
 const STRIDE: usize = 64;
 
 /// The number of non-zero coefficients, and of the draws spent on finding them.
@@ -81,20 +82,22 @@ impl Terms {
     #[inline(never)]
     pub fn draw(&mut self, backend: Backend, blocks: &Blocks, weight: Weight, degree: usize) {
         self.len = weight.draws;
-        let first = weight.first_draws();
-        for (block, range) in [(&blocks.first[..], 0..first), (&blocks.second, first..self.len)] {
-            let terms = zip(&mut self.positions[range.clone()], &mut self.signs[range]);
-            backend.vectorised(
-                #[inline(always)]
-                || {
-                    for ((position, sign), bytes) in zip(terms, block.as_chunks().0) {
-                        let draw = i16::from_be_bytes(*bytes);
-                        *position = draw >> 2 & (degree - 1) as i16;
-                        *sign = (draw & 2).wrapping_sub(1);
-                    }
-                },
-            );
-        }
+        let (mut draws, first_len) = ([[0; 2]; MAX_DRAWS], 2 * weight.first_draws());
+        let (first, second) = draws.as_flattened_mut()[..2 * self.len].split_at_mut(first_len);
+        first.copy_from_slice(&blocks.first[..first_len]);
+        second.copy_from_slice(&blocks.second[..second.len()]);
+        backend.vectorised(
+            #[inline(always)]
+            move || {
+                for ((position, sign), bytes) in
+                    zip(zip(&mut self.positions, &mut self.signs), draws)
+                {
+                    let draw = i16::from_be_bytes(bytes);
+                    *position = draw >> 2 & (degree - 1) as i16;
+                    *sign = (draw & 2).wrapping_sub(1);
+                }
+            },
+        );
     }
 
     /// Keeps the first draw at each position, up to `weight` of them.
@@ -116,18 +119,18 @@ impl Terms {
 
     #[inline(always)]
     fn drop_repeats(&mut self) {
-        // Each position is compared with the one `distance` before it, or with the -1 before all.
+        // A stride of positions is compared with each earlier window. No position equals the -1s.
         let mut padded = [-1; STRIDE + MAX_DRAWS];
         padded[STRIDE..].copy_from_slice(&self.positions);
-        let strides =
-            zip(self.positions.as_chunks::<STRIDE>().0, self.signs.as_chunks_mut::<STRIDE>().0);
-        for (index, (positions, signs)) in strides.enumerate().take(self.len.div_ceil(STRIDE)) {
-            let mut repeats = [0; STRIDE];
-            for earlier in padded[..(index + 2) * STRIDE - 1].windows(STRIDE) {
+        for (index, signs) in self.signs[..self.len].rchunks_mut(STRIDE).enumerate() {
+            let so_far = &padded[..STRIDE + self.len - index * STRIDE];
+            let (positions, mut repeats) = (&so_far[so_far.len() - STRIDE..], [0; STRIDE]);
+            for earlier in so_far[1..so_far.len() - 1].windows(STRIDE) {
                 for i in 0..STRIDE {
                     repeats[i] |= equality_mask(positions[i], earlier[i]);
                 }
             }
+            let repeats = &repeats[STRIDE - signs.len()..];
             zip(signs, repeats).for_each(|(sign, repeat)| *sign &= !repeat);
         }
     }
@@ -135,26 +138,8 @@ impl Terms {
     /// Adds the terms to `ring`. Terms that share a position count as one.
     #[inline(never)]
     pub fn add_to<const K: usize>(&self, backend: Backend, ring: &mut Ring<K>) {
-        // The element is gathered in two-bit fields, eight to a word.
-        let (mut places, mut fields) = ([0; MAX_DRAWS], [0; MAX_DRAWS]);
         let mut packed = [[0; Bits::<2>::LEN]; K];
-        backend.vectorised(
-            #[inline(always)]
-            || {
-                let terms = zip(&self.positions[..self.len], &self.signs);
-                for ((place, field), (position, sign)) in zip(zip(&mut places, &mut fields), terms)
-                {
-                    (*place, *field) = (position >> 3, (sign & 3) << (2 * (position & 7)));
-                }
-                for (index, packed) in packed.as_flattened_mut().chunks_mut(2 * STRIDE).enumerate()
-                {
-                    let words = scatter(&places[..self.len], &fields, index * STRIDE);
-                    for (bytes, word) in zip(packed.as_chunks_mut().0, words) {
-                        *bytes = word.to_le_bytes();
-                    }
-                }
-            },
-        );
+        scatter::<2>(backend, &self.positions[..self.len], &self.signs, packed.as_flattened_mut());
         let mut terms = Poly::ZERO;
         for (run, packed) in zip(ring, &packed) {
             backend.unpack_centred::<Bits<2>>(packed, &mut terms);
@@ -177,16 +162,10 @@ impl Terms {
                 front.wrapping_mul(is_positive) | back.wrapping_add(1).wrapping_mul(is_negative);
             *place = from_one.wrapping_sub(1);
         }
-        backend.vectorised(
-            #[inline(always)]
-            || {
-                for (index, part) in
-                    list.as_chunks_mut().0.iter_mut().enumerate().take(weight.div_ceil(STRIDE))
-                {
-                    *part = scatter(&places[..self.len], &self.positions, index * STRIDE);
-                }
-            },
-        );
+        let mut packed = [[0; 2]; N];
+        let bytes = packed[..weight].as_flattened_mut();
+        scatter::<16>(backend, &places[..self.len], &self.positions, bytes);
+        list.0 = packed.map(i16::from_le_bytes);
         front as u8
     }
 
@@ -206,17 +185,33 @@ fn equality_mask(a: i16, b: i16) -> i16 {
     i16::from(a == b).wrapping_neg()
 }
 
-/// Entries `start..start + STRIDE` of the array that has each value ORed in at its place.
-#[inline(always)]
-fn scatter(places: &[i16], values: &[i16], start: usize) -> [i16; STRIDE] {
-    let here: [i16; STRIDE] = core::array::from_fn(|i| (start + i) as i16);
-    let mut entries = [0; STRIDE];
-    for (&place, &value) in zip(places, values) {
-        for i in 0..STRIDE {
-            entries[i] |= value & equality_mask(place, here[i]);
-        }
-    }
-    entries
+/// Fills `packed` with fields of `BITS` bits. Each is the OR of the values that have it as their
+/// place. A negative place is nowhere.
+#[inline(never)]
+fn scatter<const BITS: u32>(backend: Backend, places: &[i16], values: &[i16], packed: &mut [u8]) {
+    backend.vectorised(
+        #[inline(always)]
+        move || {
+            let (mut indices, mut fields) = ([0; MAX_DRAWS], [0; MAX_DRAWS]);
+            for ((index, field), (&place, &value)) in
+                zip(zip(&mut indices, &mut fields), zip(places, values))
+            {
+                let bit = place << BITS.ilog2();
+                (*index, *field) =
+                    (bit >> 4, (value & (u16::MAX >> (16 - BITS)) as i16) << (bit & 15));
+            }
+            for (stride, packed) in packed.chunks_mut(2 * STRIDE).enumerate() {
+                let here: [i16; STRIDE] = core::array::from_fn(|i| (stride * STRIDE + i) as i16);
+                let mut words = [0; STRIDE];
+                for (&index, &field) in zip(&indices[..places.len()], &fields) {
+                    for i in 0..STRIDE {
+                        words[i] |= field & equality_mask(index, here[i]);
+                    }
+                }
+                packed.copy_from_slice(&words.map(i16::to_le_bytes).as_flattened()[..packed.len()]);
+            }
+        },
+    );
 }
 
 #[cfg(test)]
