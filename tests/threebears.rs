@@ -10,9 +10,14 @@ mod single_use;
 
 use common::drbg::Drbg;
 use common::known::{recorded, rsp_file_with, sha256_hex};
+use common::laws::{
+    any_bytes, batches_equal_loops, each_corrupted_byte_is_rejected, every_form_of_key_agrees,
+    for_all, operations_fit_a_small_thread,
+};
 use common::{Stream, test_each_set};
-use proptest::prelude::*;
-use single_use::{config, debug_hides_the_key, only_the_owner_agrees, wrong_lengths_are_named};
+use cshake::CShake256;
+use cshake::digest::{CustomizedInit, ExtendableOutput, Update, XofReader};
+use single_use::{debug_hides_the_key, only_the_owner_agrees, wrong_lengths_are_named};
 use smaug_t::rand_core::CryptoRng;
 use smaug_t::related::single_use::{
     SingleUseCiphertext, SingleUseEncapsulationKey, SingleUseKey, SingleUseSet,
@@ -139,12 +144,12 @@ fn altered_inputs<B: Bear>() {
 
 /// A set that checks ciphertexts rejects the same damage that the others repair.
 fn two_word_errors_are_repaired_or_rejected<B: Bear>() {
-    proptest!(config(), |(secret: [u8; 40], first in 0..WORD_BITS, gap in 1..WORD_BITS)| {
+    for_all((any_bytes(), 0..WORD_BITS, 1..WORD_BITS), |(secret, first, gap)| {
         let (mut ct, shared) = B::encapsulate(&B::public_key(&secret), &mut Stream::new(secret));
-        prop_assert_eq!(&B::decapsulate(&secret, &ct), &shared);
+        assert_eq!(B::decapsulate(&secret, &ct), shared);
         for bit in [first, (first + gap) % WORD_BITS] {
             flip_word_bit(&mut ct, bit);
-            prop_assert_eq!(B::decapsulate(&secret, &ct) == shared, B::NAME.ends_with("Ephem"));
+            assert_eq!(B::decapsulate(&secret, &ct) == shared, B::NAME.ends_with("Ephem"));
         }
     });
 }
@@ -172,55 +177,50 @@ mod portable {
     }
 }
 
-fn a_flip_in_any_byte_is_rejected<S: ParameterSet>() {
-    let rng = &mut Stream::new("flips");
-    let key = rng.key::<S>().prepare();
-    let (ct, shared) = key.encapsulation_key().encapsulate_with_rng(rng);
-    for at in 0..S::CIPHERTEXT_LEN {
-        let mut damaged = ct.as_bytes().to_vec();
-        damaged[at] ^= 1 << (at % 8);
-        assert_ne!(key.decapsulate_bytes(&damaged).unwrap(), shared, "byte {at}");
-    }
+/// `H(3, z || ct)`, from the specification.
+fn rejection_key(secret: &[u8], ciphertext: &[u8]) -> [u8; 32] {
+    let rank = ciphertext.len() / ELEMENT_LEN;
+    let variance = [72, 52, 40][rank - 2];
+    let hash = |purpose, [first, second]: [&[u8]; 2], output: &mut [u8]| {
+        let block =
+            [1, 40, 24, 32, 0, 32, 10, 0x38, 1, rank as u8, variance - 1, 4, 18, 1, 0, purpose];
+        let sponge = CShake256::new_customized(b"ThreeBears").chain(block);
+        sponge.chain(first).chain(second).finalize_xof().read(output);
+    };
+    let (mut z, mut key) = ([0; 40], [0; 32]);
+    hash(1, [secret, &[255]], &mut z);
+    hash(3, [&z, ciphertext], &mut key);
+    key
 }
 
-fn prepared_keys_and_batches_change_nothing<S: ParameterSet>() {
-    proptest!(config(), |(label: [u8; 8], len in 0..6usize)| {
-        let (rng, mut keys) = (&mut Stream::new(label), [None, None]);
-        DecapsulationKey::<S>::generate_batch(&mut rng.clone(), &mut keys);
-        let key = [rng.key::<S>(), rng.key()].map(Some);
-        prop_assert_eq!(&keys, &key);
-        let key = key[1].as_ref().unwrap();
-
-        let (mut cts, mut sent) = (vec![Ciphertext::default(); len], vec![SharedKey::default(); len]);
-        let prepared = key.prepare();
-        prepared.encapsulation_key().encapsulate_batch(&mut rng.clone(), &mut cts, &mut sent)?;
-        for (ct, shared) in cts.iter().zip(&sent) {
-            prop_assert_eq!(key.encapsulation_key().encapsulate_with_rng(rng), (ct.clone(), shared.clone()));
-        }
-        cts.push(Ciphertext::from_bytes(rng.array::<S::CiphertextBytes>().as_ref())?);
-        sent.push(key.decapsulate(&cts[len]));
-        let mut opened = vec![SharedKey::default(); len + 1];
-        prepared.decapsulate_batch(&cts, &mut opened)?;
-        prop_assert_eq!(opened, sent);
-    });
+fn a_flip_in_any_byte_gives_the_rejection_key<S: ParameterSet>() {
+    each_corrupted_byte_is_rejected::<S>(rejection_key);
 }
 
 fn imports_check_the_public_key<S: ParameterSet>() {
-    proptest!(config(), |(label: [u8; 8], bit in 0..8 * S::DECAPSULATION_KEY_LEN)| {
-        let key = Stream::new(label).key::<S>();
+    for_all((any_bytes(), 0..8 * S::DECAPSULATION_KEY_LEN), |(seed, bit)| {
+        let key = DecapsulationKey::<S>::from_seed(&seed);
         let mut bytes = key.to_expanded_bytes().to_vec();
-        prop_assert_eq!(&bytes, &[key.seed().unwrap().as_ref(), key.encapsulation_key().as_bytes()].concat());
-        prop_assert_eq!(DecapsulationKey::from_expanded_bytes(&bytes), Ok(key));
+        assert_eq!(bytes, [seed.as_ref(), key.encapsulation_key().as_bytes()].concat());
         bytes[bit / 8] ^= 1 << (bit % 8);
-        prop_assert_eq!(DecapsulationKey::<S>::from_expanded_bytes(&bytes), Err(Error::ForeignPublicKey));
+        assert_eq!(
+            DecapsulationKey::<S>::from_expanded_bytes(&bytes),
+            Err(Error::ForeignPublicKey)
+        );
     });
 }
 
 test_each_set! {
     [baby: BabyBear, mama: MamaBear, papa: PapaBear]
-    a_flip_in_any_byte_is_rejected,
-    prepared_keys_and_batches_change_nothing,
+    a_flip_in_any_byte_gives_the_rejection_key,
     imports_check_the_public_key,
+}
+
+test_each_set! {
+    [baby: BabyBear, papa: PapaBear]
+    every_form_of_key_agrees,
+    batches_equal_loops,
+    operations_fit_a_small_thread,
 }
 
 test_each_set! {

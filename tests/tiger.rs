@@ -10,13 +10,12 @@ mod single_use;
 
 use common::drbg::Drbg;
 use common::known::{recorded, sha256_hex};
+use common::laws::{any_bytes, for_all};
 use common::{Stream, on_each_backend, test_each_set};
 use proptest::prelude::*;
 use sha3::{Digest, Sha3_256};
 use shake::{ExtendableOutput, Shake256, Update, XofReader};
-use single_use::{
-    config, debug_hides_the_key, key, only_the_owner_agrees, wrong_lengths_are_named,
-};
+use single_use::{debug_hides_the_key, key, only_the_owner_agrees, wrong_lengths_are_named};
 use smaug_t::Error;
 use smaug_t::hazmat::Portable;
 use smaug_t::related::single_use::{
@@ -76,8 +75,8 @@ fn hostile(len: usize) -> impl Strategy<Value = Vec<u8>> {
 }
 
 fn any_ciphertext_gives_the_rejection_key<S: SingleUseSet>() {
-    proptest!(config(), |(label: [u8; 8], bytes in hostile(S::CIPHERTEXT_LEN))| {
-        assert_rejected::<S>(&label, &bytes);
+    for_all((any::<[u8; 8]>(), hostile(S::CIPHERTEXT_LEN)), |(label, ciphertext)| {
+        assert_rejected::<S>(&label, &ciphertext);
     });
 }
 
@@ -87,9 +86,9 @@ fn back_ends_agree_on_any_public_key<S: SingleUseSet>() {
         let (ct, shared) = public.encapsulate_deterministic(message);
         [ct.as_bytes(), shared.as_bytes()].concat()
     }
-    proptest!(config(), |(label: [u8; 8], public in hostile(S::ENCAPSULATION_KEY_LEN))| {
-        let message = Stream::new(label).array();
-        prop_assert_eq!(encapsulate::<S>(&public, &message), encapsulate::<Portable<S>>(&public, &message));
+    for_all((hostile(S::ENCAPSULATION_KEY_LEN), any_bytes()), |(public, message)| {
+        let expected = encapsulate::<Portable<S>>(&public, &message);
+        assert_eq!(encapsulate::<S>(&public, &message), expected);
     });
 }
 
@@ -110,8 +109,8 @@ fn malformed_secret_keys_are_named<S: SingleUseSet>() {
     assert_eq!(refusal(&|key| key[u.end] ^= 1), Some(Error::ForeignPublicKey), "rho");
     assert_eq!(refusal(&|key| key[good.len() - 1] ^= 1), Some(Error::ForeignPublicKey), "b");
     assert!(matches!(refusal(&|key| key.truncate(u.end)), Some(Error::Length { .. })));
-    proptest!(config(), |(bytes in hostile(S::DECAPSULATION_KEY_LEN))| {
-        prop_assert!(SingleUseKey::<S>::from_expanded_bytes(&bytes).is_err());
+    for_all(hostile(S::DECAPSULATION_KEY_LEN), |bytes| {
+        assert!(SingleUseKey::<S>::from_expanded_bytes(&bytes).is_err());
     });
 }
 

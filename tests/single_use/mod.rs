@@ -1,31 +1,27 @@
 //! What holds for every single-use set.
 
-use proptest::prelude::*;
 use smaug_t::Error;
 use smaug_t::related::single_use::{
     SingleUseCiphertext, SingleUseEncapsulationKey, SingleUseKey, SingleUseSet,
 };
 
 use crate::common::Stream;
+use crate::common::laws::{any_bytes, for_all};
 
 /// The key of a label. Making it again is how a test opens several ciphertexts with one key.
 pub fn key<S: SingleUseSet>(label: &[u8]) -> SingleUseKey<S> {
     SingleUseKey::generate_from_rng(&mut Stream::new(label))
 }
 
-pub fn config() -> ProptestConfig {
-    ProptestConfig { failure_persistence: None, ..ProptestConfig::with_cases(64) }
-}
-
 pub fn only_the_owner_agrees<S: SingleUseSet>() {
-    proptest!(config(), |(label: [u8; 8])| {
-        let owner = key::<S>(&label);
+    for_all(any_bytes::<[u8; 8]>(), |label| {
+        let (owner, rng) = (key::<S>(&label), &mut Stream::new(&label[1..]));
         let sent = owner.encapsulation_key();
-        let received = SingleUseEncapsulationKey::<S>::from_bytes(sent.as_bytes())?;
-        let (sent, shared) = received.try_encapsulate_with_rng(&mut Stream::new(&label[1..]))?;
-        let received = SingleUseCiphertext::from_bytes(sent.as_bytes())?;
-        prop_assert_ne!(&key::<S>(b"stranger").decapsulate(&received), &shared);
-        prop_assert_eq!(owner.decapsulate(&received), shared);
+        let received = SingleUseEncapsulationKey::<S>::from_bytes(sent.as_bytes()).unwrap();
+        let (sent, shared) = received.try_encapsulate_with_rng(rng).unwrap();
+        let received = SingleUseCiphertext::from_bytes(sent.as_bytes()).unwrap();
+        assert_ne!(key::<S>(b"stranger").decapsulate(&received), shared);
+        assert_eq!(owner.decapsulate(&received), shared);
     });
 }
 

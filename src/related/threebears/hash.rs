@@ -4,8 +4,7 @@ use cshake::CShake256;
 use cshake::digest::{CustomizedInit, ExtendableOutput, Update, XofReader};
 use keccak::State1600;
 
-use super::Variant;
-use super::kem::{MESSAGE_LEN, RHO_LEN, SECRET_LEN};
+use super::kem::{MESSAGE_LEN, RHO_LEN, SECRET_LEN, Variant};
 use super::melas::CHECK_BITS;
 use super::ring::{DIGIT_BITS, DIGITS};
 use crate::hash::{Function, Job, Suite};

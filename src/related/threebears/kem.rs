@@ -5,7 +5,6 @@
 use core::iter::{empty, zip};
 use core::marker::PhantomData;
 
-use super::Variant;
 use super::hash::{Cshake, Prefix, Purpose};
 use super::melas::{self, WORD_BITS, Word};
 use super::ring::{self, DIGITS, Element, Multiplier, NoiseStream, Sum};
@@ -34,6 +33,14 @@ pub const fn public_len(rank: usize) -> usize {
 
 pub const fn ciphertext_len(rank: usize) -> usize {
     rank * ring::LEN + NIBBLES_LEN
+}
+
+/// The parameters besides the rank. They are hashed into everything.
+pub trait Variant: 'static {
+    /// The variance of a noise digit, in 128ths.
+    const VARIANCE: u8;
+    /// Whether decapsulation checks the ciphertext by making it again.
+    const IS_CCA: bool;
 }
 
 /// The scheme for the variant `V` at rank `D`.

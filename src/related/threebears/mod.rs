@@ -42,18 +42,9 @@ mod kem;
 mod melas;
 mod ring;
 
-use self::kem::{Bears, MESSAGE_LEN, SECRET_LEN};
+use self::kem::{Bears, MESSAGE_LEN, SECRET_LEN, Variant};
 use super::single_use::single_use_set;
 use crate::{__set_items, ParameterSet};
-
-/// The parameters besides the rank. They are hashed into everything.
-#[doc(hidden)]
-pub trait Variant: 'static {
-    /// The variance of a noise digit, in 128ths.
-    const VARIANCE: u8;
-    /// Whether decapsulation checks the ciphertext by making it again.
-    const IS_CCA: bool;
-}
 
 macro_rules! reusable_set {
     ($set:ty; $($items:tt)*) => {
