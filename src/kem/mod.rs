@@ -3,7 +3,7 @@
 
 pub mod cpa;
 mod decapsulation;
-mod encapsulation;
+pub mod encapsulation;
 pub mod encoding;
 pub mod fo;
 mod generation;
