@@ -1,6 +1,8 @@
 #![doc = include_str!("../README.md")]
 #![no_std]
 
+#[cfg(any(feature = "pkcs8", feature = "rustls"))]
+extern crate alloc;
 #[cfg(test)]
 extern crate std;
 
@@ -10,6 +12,9 @@ mod error;
 mod hash;
 #[cfg(feature = "hazmat")]
 pub mod hazmat;
+#[cfg(feature = "hybrid")]
+pub mod hybrid;
+mod integration;
 mod kem;
 pub mod params;
 mod poly;
@@ -24,6 +29,12 @@ mod wipe;
 
 pub use crate::backend::backend;
 pub use crate::error::Error;
+#[cfg(feature = "hpke")]
+pub use crate::integration::hpke;
+#[cfg(feature = "pkcs8")]
+pub use crate::integration::pkcs8;
+#[cfg(feature = "rustls")]
+pub use crate::integration::rustls;
 pub use crate::kem::{
     Ciphertext, DecapsulationKey, DecapsulationKeyRef, EncapsulationKey, EncapsulationKeyRef,
     KemSet, PreparedDecapsulationKey, PreparedEncapsulationKey, SecretBytes, SharedKey,

@@ -1,0 +1,99 @@
+use super::*;
+
+/// A scratch folder with a key pair, a letter, and that letter sealed.
+struct Desk(PathBuf);
+
+const LETTER: &[u8] = b"Meet me under the mountain.";
+
+impl Desk {
+    fn new(test: &str) -> Self {
+        let desk = Self(std::env::temp_dir().join(format!("seal-{}-{test}", std::process::id())));
+        fs::create_dir(&desk.0).unwrap();
+        keygen(&desk.at("private"), &desk.at("public")).unwrap();
+        fs::write(desk.at("letter"), LETTER).unwrap();
+        seal(&desk.at("public"), &desk.at("letter"), &desk.at("sealed")).unwrap();
+        desk
+    }
+
+    fn at(&self, name: &str) -> PathBuf {
+        self.0.join(name)
+    }
+
+    #[track_caller]
+    fn assert_refuses(&self, key: &str, input: &str, cause: &str) {
+        let error = open(&self.at(key), &self.at(input), &self.at("out")).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+        assert!(!self.at("out").exists());
+    }
+}
+
+impl Drop for Desk {
+    fn drop(&mut self) {
+        fs::remove_dir_all(&self.0).unwrap();
+    }
+}
+
+#[test]
+fn opens_what_it_sealed() {
+    let desk = Desk::new("opens");
+    open(&desk.at("private"), &desk.at("sealed"), &desk.at("out")).unwrap();
+    assert_eq!(fs::read(desk.at("out")).unwrap(), LETTER);
+    assert_eq!(fs::read(desk.at("sealed")).unwrap().len(), LETTER.len() + OVERHEAD);
+
+    #[cfg(unix)]
+    for secret in ["private", "out"] {
+        use std::os::unix::fs::PermissionsExt;
+        assert_eq!(fs::metadata(desk.at(secret)).unwrap().permissions().mode() & 0o077, 0);
+    }
+}
+
+#[test]
+fn a_wrong_key_leaves_no_output() {
+    let desk = Desk::new("wrong-key");
+    keygen(&desk.at("other"), &desk.at("other-public")).unwrap();
+    desk.assert_refuses("other", "sealed", "sealed to another key");
+    desk.assert_refuses("public", "sealed", "expected a private key, found a public key");
+    desk.assert_refuses("letter", "sealed", "not valid PEM");
+}
+
+#[test]
+fn a_damaged_file_leaves_no_output() {
+    let desk = Desk::new("damaged");
+    let sealed = fs::read(desk.at("sealed")).unwrap();
+    let refuses = |bytes: &[u8], cause| {
+        fs::write(desk.at("damaged"), bytes).unwrap();
+        desk.assert_refuses("private", "damaged", cause);
+    };
+    for at in [MAGIC.len(), OVERHEAD, sealed.len() - 1] {
+        let mut flipped = sealed.clone();
+        flipped[at] ^= 1;
+        refuses(&flipped, "damaged, or");
+    }
+    refuses(&sealed[..sealed.len() - 1], "damaged, or");
+    refuses(&sealed[..OVERHEAD - 1], "truncated");
+    refuses(&sealed[1..], "not a sealed file");
+}
+
+#[test]
+fn an_oversized_file_is_refused() {
+    let desk = Desk::new("oversized");
+    File::create(desk.at("huge")).unwrap().set_len(MAX_KEY_FILE as u64 + 1).unwrap();
+    desk.assert_refuses("huge", "sealed", "too large");
+}
+
+#[test]
+fn nothing_is_overwritten() {
+    let desk = Desk::new("overwrite");
+    let kept = desk.at("kept");
+    fs::write(&kept, "precious").unwrap();
+    for outcome in [
+        keygen(&kept, &desk.at("new")),
+        keygen(&desk.at("new"), &kept),
+        seal(&desk.at("public"), &desk.at("letter"), &kept),
+        open(&desk.at("private"), &desk.at("sealed"), &kept),
+    ] {
+        assert!(outcome.unwrap_err().to_string().contains("already exists"));
+    }
+    assert_eq!(fs::read(&kept).unwrap(), b"precious");
+    assert!(!desk.at("new").exists());
+}
