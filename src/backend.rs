@@ -34,6 +34,13 @@ impl Backend {
         self.0.map_or("portable", Simd::name)
     }
 
+    /// The same back end's transform modulo 3329.
+    #[cfg(feature = "ml-kem")]
+    #[inline]
+    pub fn field(&self) -> &dyn crate::simd::field::Field {
+        crate::simd::field(&self.0)
+    }
+
     /// Runs plain loops with the back end's instructions enabled, so that the compiler vectorises
     /// them at its width. That reaches only code that is inlined into `work`.
     #[inline(always)]

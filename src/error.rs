@@ -33,6 +33,10 @@ pub enum Error {
     /// The key was made by version 1.1.1 of the authors' code, which left three quarters of the
     /// noise zero. Replace it with a key from a fresh seed.
     WeakNoise,
+    /// An ML-KEM or Kyber public key has a coefficient of 3329 or more.
+    CoefficientRange,
+    /// The hash inside an ML-KEM or Kyber secret key is not that of its public key.
+    HashMismatch,
 }
 
 impl fmt::Display for Error {
@@ -49,6 +53,8 @@ impl fmt::Display for Error {
             Self::ForeignPublicKey => {
                 f.write_str("the secret key holds a public key that is not its own")
             }
+            Self::CoefficientRange => f.write_str("the public key has a coefficient out of range"),
+            Self::HashMismatch => f.write_str("the secret key holds the wrong hash of its public key"),
             Self::WeakNoise => f.write_str(
                 "the secret key has the weak noise of SMAUG-T v1.1.1; make a new key from a fresh seed",
             ),

@@ -23,6 +23,14 @@ impl<T: Zero, const N: usize> Zero for [T; N] {
     const ZERO: Self = [T::ZERO; N];
 }
 
+impl<A: Zero, B: Zero> Zero for (A, B) {
+    const ZERO: Self = (A::ZERO, B::ZERO);
+}
+
+impl<A: Zero, B: Zero, C: Zero> Zero for (A, B, C) {
+    const ZERO: Self = (A::ZERO, B::ZERO, C::ZERO);
+}
+
 /// Overwrites a value with stores that the compiler may not drop.
 pub fn wipe<T: Zero>(value: &mut T) {
     *value = T::ZERO;

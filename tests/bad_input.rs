@@ -105,8 +105,9 @@ fn damaged_secrets_are_refused<S: SmaugSet>() {
     on_each_backend!(check_import::<S>(&vec![0; good.len()], Some(Error::WrongWeight)));
 }
 
-/// The key of official vector 0, with each noise coefficient `e` at `(i, c)` made `change(i, c, e)`.
-fn with_noise<S: SmaugSet>(change: impl Fn(usize, usize, i32) -> i32) -> Vec<u8> {
+/// The key of official vector 0, with noise coefficient `c` of polynomial `e_i` made
+/// `change(i, c, e_i)`.
+fn with_noise<S: SmaugSet>(change: impl Fn(usize, usize, &[i32; 256]) -> i32) -> Vec<u8> {
     let dk = DecapsulationKey::<S>::generate_from_rng(&mut Drbg::new(&Drbg::record_seeds()[0]));
     let sigma = &Sha3_512::digest(&dk.seed().unwrap().as_ref()[32..])[..32];
     let (k, log_q) = (S::PARAMS.k, S::PARAMS.q.ilog2() as usize);
@@ -115,12 +116,18 @@ fn with_noise<S: SmaugSet>(change: impl Fn(usize, usize, i32) -> i32) -> Vec<u8>
     for i in 0..k {
         let mut stream = [0; 320];
         Shake256::digest_xof([sigma, &[(i * k) as u8]].concat(), &mut stream);
-        for c in 0..256 {
+        let e = std::array::from_fn(|c| {
             let x = |j: usize| i32::from(stream[10 * (c / 8) + j] >> (c % 8) & 1);
             let u: i32 = (0..9).map(|j| x(j) << j).sum();
-            let e = [191, 438, 505].iter().map(|&step| i32::from(u >= step)).sum::<i32>()
-                * (1 - 2 * x(9));
-            set_field(b, log_q, 256 * i + c, field(b, log_q, 256 * i + c) - e + change(i, c, e));
+            [191, 438, 505].iter().map(|&step| i32::from(u >= step)).sum::<i32>() * (1 - 2 * x(9))
+        });
+        for c in 0..256 {
+            set_field(
+                b,
+                log_q,
+                256 * i + c,
+                field(b, log_q, 256 * i + c) - e[c] + change(i, c, &e),
+            );
         }
     }
     bytes
@@ -129,7 +136,7 @@ fn with_noise<S: SmaugSet>(change: impl Fn(usize, usize, i32) -> i32) -> Vec<u8>
 fn noise_must_be_within_three<S: SmaugSet>() {
     for at in [(0, 0), (S::PARAMS.k - 1, 255)] {
         for value in [-4, -3, 3, 4, S::PARAMS.q as i32 / 2] {
-            let bytes = with_noise::<S>(|i, c, e| if (i, c) == at { value } else { e });
+            let bytes = with_noise::<S>(|i, c, e| if (i, c) == at { value } else { e[c] });
             on_each_backend!(check_import::<S>(
                 &bytes,
                 (value.abs() > 3).then_some(Error::ForeignPublicKey)
@@ -139,7 +146,8 @@ fn noise_must_be_within_three<S: SmaugSet>() {
 }
 
 fn weak_keys_open_only_unchecked<S: SmaugSet>() {
-    let weak = with_noise::<S>(|_, c, e| if c < 64 { e } else { 0 });
+    // Version 1.1.1 wrote each quarter of the noise over the first.
+    let weak = with_noise::<S>(|_, c, e| if c < 64 { e[192 + c] } else { 0 });
     assert_eq!(sha256_hex(&weak), recorded(include_str!("../kat/weak-keys.txt"), S::NAME));
     on_each_backend!(check_import::<S>(&weak, Some(Error::WeakNoise)));
 
@@ -148,7 +156,7 @@ fn weak_keys_open_only_unchecked<S: SmaugSet>() {
     assert_eq!(dk.decapsulate(&ciphertext), key);
 
     for at in [(0, 64), (S::PARAMS.k - 1, 255)] {
-        let nearly = with_noise::<S>(|i, c, e| if c < 64 { e } else { i32::from((i, c) == at) });
+        let nearly = with_noise::<S>(|i, c, e| if c < 64 { e[c] } else { i32::from((i, c) == at) });
         on_each_backend!(check_import::<S>(&nearly, None));
     }
 }

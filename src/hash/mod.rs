@@ -66,6 +66,12 @@ pub trait Suite: 'static {
 
     /// Runs one job by itself.
     fn run(job: Job<'_>);
+
+    /// Runs jobs one after another.
+    #[inline(always)]
+    fn run_each<'a>(jobs: impl Iterator<Item = Job<'a>>) {
+        jobs.for_each(Self::run);
+    }
 }
 
 /// The FIPS 202 functions.
@@ -128,7 +134,7 @@ impl<'a, 'queue, H: Suite> Scheduler<'a, 'queue, H> {
     pub fn run<'b>(&mut self, now: impl IntoIterator<Item = Job<'b>>) {
         match self.lanes.first_mut() {
             Some(lanes) if H::IS_KECCAK => lanes.run(now.into_iter(), self.later),
-            _ => now.into_iter().for_each(H::run),
+            _ => H::run_each(now.into_iter()),
         }
     }
 
@@ -137,7 +143,7 @@ impl<'a, 'queue, H: Suite> Scheduler<'a, 'queue, H> {
     pub fn finish(&mut self) {
         match self.lanes.first_mut() {
             Some(lanes) if H::IS_KECCAK => lanes.finish(self.later),
-            _ => self.later.for_each(H::run),
+            _ => H::run_each(&mut *self.later),
         }
     }
 }

@@ -36,7 +36,8 @@ pub fn encrypt<S: CpaSet>(
     coins: &[u8; 32],
 ) -> Ciphertext<S> {
     scrubbed(S::Scheme::PLAIN_BUFFERS.for_group(1), || {
-        let (mut matrix, mut randomness) = (Zero::ZERO, Zero::ZERO);
+        let mut matrix = Zero::ZERO;
+        let mut randomness = Zero::ZERO;
         run_all::<<S::Pke as Pke>::Suite>(
             S::Pke::request_matrix(&mut matrix, key.as_bytes())
                 .chain(S::Pke::request_randomness(&mut randomness, coins)),
@@ -55,7 +56,8 @@ pub fn decrypt<S: CpaSet>(
     ciphertext: &Ciphertext<S>,
 ) -> SecretBytes<S::Message> {
     scrubbed(S::Scheme::PLAIN_BUFFERS.for_group(1), || {
-        let (mut secret, mut message) = (Zero::ZERO, SecretBytes::<S::Message>::ZERO);
+        let mut secret = Zero::ZERO;
+        let mut message = SecretBytes::<S::Message>::ZERO;
         S::Pke::prepare_secret(S::backend(), &key.view().head[..S::Pke::SECRET_LEN], &mut secret);
         S::Pke::decrypt(S::backend(), &secret, ciphertext.as_bytes(), message.0.as_mut());
         message

@@ -5,6 +5,7 @@ use core::marker::PhantomData;
 use super::encoding::{add_message, decode};
 use super::key_check::Findings;
 use super::pke::{Pke, Recipient, Sink};
+use super::rules::SmaugRules;
 use crate::backend::Backend;
 use crate::error::Error;
 use crate::hash::{Job, run_all};
@@ -47,6 +48,7 @@ impl<const K: usize> Zero for PreparedPublic<K> {
 
 impl<S: SmaugSet, const K: usize> Pke for Cpa<S, K> {
     type Suite = S::Suite;
+    type Rules = SmaugRules;
     const SECRET_LEN: usize = S::PARAMS.secret_len();
     const MESSAGE_LEN: usize = S::PARAMS.message_len();
     const PREPARED_WORKSPACE: usize = size_of::<([Multiplier; K], [Poly; 2])>();

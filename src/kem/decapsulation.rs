@@ -15,6 +15,7 @@ use crate::error::Error;
 use crate::hash::LANES;
 use crate::params::ParameterSet;
 use crate::params::set::check_len;
+use crate::taint::declassify;
 use crate::wipe::{Zero, scrubbed, wipe};
 
 /// A secret key, with its public key. Wiped on drop.
@@ -152,6 +153,17 @@ impl<'a, S: ParameterSet> DecapsulationKeyRef<'a, S> {
     /// As that method's.
     pub fn from_expanded_bytes(bytes: &'a [u8]) -> Result<Self, Error> {
         let key = Self::split(bytes)?;
+        if S::Scheme::DIGEST_LEN > 0 {
+            let digest = &mut [0; 32][..S::Scheme::DIGEST_LEN];
+            S::Scheme::digest(key.public.as_bytes(), digest);
+            let mut matches =
+                ct::equal(digest, &bytes[S::Scheme::HEAD_LEN + S::ENCAPSULATION_KEY_LEN..]);
+            // Public: the caller receives the verdict.
+            declassify(&mut matches);
+            if !bool::from(matches) {
+                return Err(Error::HashMismatch);
+            }
+        }
         scrubbed(S::Scheme::KEY_BUFFERS.for_group(1), || {
             S::Scheme::check_secret(S::backend(), &key.view())
         })?;
@@ -165,7 +177,8 @@ impl<'a, S: ParameterSet> DecapsulationKeyRef<'a, S> {
 
     pub(crate) fn checked(bytes: &'a [u8]) -> Self {
         let (head, rest) = bytes.split_at(S::Scheme::HEAD_LEN);
-        let (public, tail) = rest.split_at(S::ENCAPSULATION_KEY_LEN);
+        let (public, rest) = rest.split_at(S::ENCAPSULATION_KEY_LEN);
+        let tail = &rest[S::Scheme::DIGEST_LEN..];
         Self { head, public: EncapsulationKeyRef::checked(public), tail }
     }
 
@@ -282,10 +295,11 @@ macro_rules! decapsulation_methods {
                 let key = self.view();
                 scrubbed(0, || {
                     let mut expanded = SecretBytes::<S::ExpandedBytes>::ZERO;
-                    let (head, public, tail) = split_expanded::<S>(expanded.0.as_mut());
-                    head.copy_from_slice(key.head);
-                    public.copy_from_slice(key.public.bytes);
-                    tail.copy_from_slice(key.tail);
+                    write_expanded::<S>(expanded.0.as_mut(), |head, public, tail| {
+                        head.copy_from_slice(key.head);
+                        public.copy_from_slice(key.public.bytes);
+                        tail.copy_from_slice(key.tail);
+                    });
                     expanded
                 })
             }
@@ -309,9 +323,15 @@ decapsulation_methods!(
     "PreparedDecapsulationKey" PreparedDecapsulationKey<S>
 );
 
-/// The head, the public key and the tail of an expanded key.
-pub fn split_expanded<S: ParameterSet>(expanded: &mut [u8]) -> (&mut [u8], &mut [u8], &mut [u8]) {
+/// Has `write` fill in the head, the public key and the tail, and then adds the digest.
+#[inline(always)]
+pub fn write_expanded<S: ParameterSet>(
+    expanded: &mut [u8],
+    write: impl FnOnce(&mut [u8], &mut [u8], &mut [u8]),
+) {
     let (head, rest) = expanded.split_at_mut(S::Scheme::HEAD_LEN);
-    let (public, tail) = rest.split_at_mut(S::ENCAPSULATION_KEY_LEN);
-    (head, public, tail)
+    let (public, rest) = rest.split_at_mut(S::ENCAPSULATION_KEY_LEN);
+    let (digest, tail) = rest.split_at_mut(S::Scheme::DIGEST_LEN);
+    write(head, public, tail);
+    S::Scheme::digest(public, digest);
 }

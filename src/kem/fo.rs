@@ -6,6 +6,8 @@
 //!                       K if that gives the same ct, otherwise the end of G(d || H(ct))
 //! ```
 //!
+//! Those are SMAUG-T's [`Rules`]; other schemes vary the details.
+//!
 //! `H(pk)`, `G` and the encryption's randomness form a serial chain, so they are urgent jobs.
 //! The matrix and the rejection key fill the other lanes.
 
@@ -15,13 +17,13 @@ use core::marker::PhantomData;
 use subtle::ConstantTimeEq;
 
 use super::pke::{Pke, Recipient, Sink};
+use super::rules::Rules;
 use super::scheme::{
     Buffers, Decapsulation, Encapsulation, Generation, PublicKey, Scheme, SecretKey,
 };
 use crate::backend::Backend;
-use crate::ct;
 use crate::error::Error;
-use crate::hash::{Function, Job, Scheduler, run_all};
+use crate::hash::{Function, Job, Scheduler, Suite, run_all};
 use crate::wipe::Zero;
 
 /// The KEM built on the encryption scheme `P`.
@@ -38,25 +40,39 @@ impl<T: Zero> Zero for PreparedPublic<T> {
     const ZERO: Self = Self { key: T::ZERO, hash: [0; 32] };
 }
 
-/// What one message leads to: `G`'s output, and the streams of its coins.
+/// One message, and what it leads to: `G`'s output and the streams of its coins.
 struct Derived<P: Pke> {
-    coins_and_key: [u8; 64],
+    message: [u8; 32],
+    coins_and_key: [[u8; 32]; 2],
     randomness: P::Randomness,
 }
 
 impl<P: Pke> Zero for Derived<P> {
-    const ZERO: Self = Self { coins_and_key: [0; 64], randomness: Zero::ZERO };
+    const ZERO: Self =
+        Self { message: Zero::ZERO, coins_and_key: Zero::ZERO, randomness: Zero::ZERO };
 }
 
 impl<P: Pke> Derived<P> {
-    fn key(&self) -> &[u8] {
-        &self.coins_and_key[32..]
+    fn key(&self) -> &[u8; 32] {
+        &self.coins_and_key[1 - P::Rules::COINS_HALF]
+    }
+
+    #[inline(always)]
+    fn encrypt(&self, backend: Backend, key: Recipient<'_, P>, mut ciphertext: Sink<'_>) {
+        P::encrypt(
+            backend,
+            key,
+            &self.message[..P::MESSAGE_LEN],
+            &self.randomness,
+            &mut ciphertext,
+        );
     }
 }
 
 impl<P: Pke> Scheme for Fo<P> {
-    const HEAD_LEN: usize = P::SECRET_LEN + 32;
-    const SEED_DRAWS: &'static [usize] = &[32, 32];
+    const HEAD_LEN: usize = P::SECRET_LEN + if P::Rules::KYBER_LAYOUT { 0 } else { 32 };
+    const DIGEST_LEN: usize = if P::Rules::KYBER_LAYOUT { 32 } else { 0 };
+    const SEED_DRAWS: &'static [usize] = P::Rules::SEED_DRAWS;
     const KEY_BUFFERS: Buffers =
         Buffers { shared: P::PLAIN_WORKSPACE, each: size_of::<P::KeyStreams>() + 64 };
     const PLAIN_BUFFERS: Buffers =
@@ -67,12 +83,15 @@ impl<P: Pke> Scheme for Fo<P> {
     type PreparedPublic = PreparedPublic<P::PreparedPublic>;
     type PreparedSecret = P::PreparedSecret;
 
-    /// The seed is `d`, the secret behind rejection keys, and then the encryption scheme's seed.
     fn generate<const GROUP: usize>(backend: Backend, requests: &mut [Generation<'_>]) {
         let mut seeds = [[0; 64]; GROUP];
         let mut streams = [P::KeyStreams::ZERO; GROUP];
         run_all::<P::Suite>(zip(&*requests, &mut seeds).map(|(request, seeds)| {
-            Job::new(Function::WideDigest, [&request.seed[32..], &[]], seeds)
+            Job::new(
+                Function::WideDigest,
+                [Self::split_seed(request.seed).0, P::Rules::SEED_SUFFIX],
+                seeds,
+            )
         }));
         run_all::<P::Suite>(
             zip(&mut streams, &seeds[..requests.len()])
@@ -81,8 +100,19 @@ impl<P: Pke> Scheme for Fo<P> {
         for (request, streams) in zip(requests, &streams) {
             let (secret, d) = request.head.split_at_mut(P::SECRET_LEN);
             P::generate(backend, streams, secret, request.public);
-            d.copy_from_slice(&request.seed[..32]);
+            let d = if P::Rules::KYBER_LAYOUT { &mut *request.tail } else { d };
+            d.copy_from_slice(Self::split_seed(request.seed).1);
         }
+    }
+
+    fn digest(public: &[u8], out: &mut [u8]) {
+        if P::Rules::KYBER_LAYOUT {
+            P::Suite::run(Job::new(Function::Digest, [public, &[]], out));
+        }
+    }
+
+    fn check_public(backend: Backend, public: &[u8]) -> Result<(), Error> {
+        P::check_public(backend, public)
     }
 
     fn check_secret(backend: Backend, key: &SecretKey<'_, Self>) -> Result<(), Error> {
@@ -108,14 +138,13 @@ impl<P: Pke> Scheme for Fo<P> {
     ) {
         let mut derived = [Derived::<P>::ZERO; GROUP];
         let derived = &mut derived[..requests.len()];
-        let mut messages = [&[][..]; GROUP];
-        zip(&mut messages, &*requests).for_each(|(message, request)| *message = request.message);
-
-        Self::derive(key, &messages, derived, empty(), |recipient, derived| {
+        for (request, derived) in zip(&*requests, &mut *derived) {
+            P::Rules::message::<P::Suite>(request.message, &mut derived.message[..P::MESSAGE_LEN]);
+        }
+        Self::derive(key, derived, empty(), |recipient, derived| {
             for (request, derived) in zip(requests, derived) {
-                let ciphertext = &mut Sink::Write(request.ciphertext);
-                P::encrypt(backend, recipient, request.message, &derived.randomness, ciphertext);
-                request.key.copy_from_slice(derived.key());
+                derived.encrypt(backend, recipient, Sink::Write(request.ciphertext));
+                P::Rules::sent_key::<P::Suite>(derived.key(), request.ciphertext, request.key);
             }
         });
     }
@@ -126,44 +155,45 @@ impl<P: Pke> Scheme for Fo<P> {
         key: &SecretKey<'_, Self>,
         requests: &mut [Decapsulation<'_>],
     ) {
-        let mut decrypted = [[0; 32]; GROUP];
-        match key.prepared {
-            Some(secret) => Self::decrypt(backend, secret, requests, &mut decrypted),
-            None => Self::decrypt_packed(backend, key, requests, &mut decrypted),
-        }
-        let mut messages = [&[][..]; GROUP];
-        zip(&mut messages, &decrypted)
-            .for_each(|(message, bytes)| *message = &bytes[..P::MESSAGE_LEN]);
-
-        let d = &key.head[P::SECRET_LEN..];
-        let mut rejections = [[0; 64]; GROUP];
-        let rejection_jobs = zip(&*requests, &mut rejections).map(|(request, rejection)| {
-            Job::new(Function::DeriveFromDigest, [d, request.ciphertext], rejection)
-        });
         let mut derived = [Derived::<P>::ZERO; GROUP];
         let derived = &mut derived[..requests.len()];
-        let mut differences = [0; GROUP];
-        Self::derive(&key.public, &messages, derived, rejection_jobs, |recipient, derived| {
-            for (i, (request, derived)) in zip(&*requests, derived).enumerate() {
-                let ciphertext = &mut Sink::Compare(request.ciphertext, &mut differences[i]);
-                P::encrypt(backend, recipient, messages[i], &derived.randomness, ciphertext);
+        match key.prepared {
+            Some(secret) => Self::decrypt(backend, secret, requests, derived),
+            None => Self::decrypt_packed(backend, key, requests, derived),
+        }
+
+        let d = if P::Rules::KYBER_LAYOUT { key.tail } else { &key.head[P::SECRET_LEN..] };
+        let (mut hashes, mut differences) = ([[0; 64]; GROUP], [0; GROUP]);
+        let rejection_jobs = zip(&*requests, &mut hashes)
+            .map(|(request, hash)| P::Rules::rejection_job(d, request.ciphertext, hash));
+        Self::derive(&key.public, derived, rejection_jobs, |recipient, derived| {
+            for ((request, derived), difference) in zip(&*requests, derived).zip(&mut differences) {
+                derived.encrypt(backend, recipient, Sink::Compare(request.ciphertext, difference));
             }
         });
 
         for (i, (request, derived)) in zip(requests, derived).enumerate() {
-            ct::select(differences[i].ct_eq(&0), derived.key(), &rejections[i][32..], request.key);
+            let accepted = differences[i].ct_eq(&0);
+            P::Rules::received_key::<P::Suite>(accepted, derived.key(), d, &hashes[i], request.key);
         }
     }
 }
 
 impl<P: Pke> Fo<P> {
+    /// The encryption scheme's seed, and `d`, the secret behind rejection keys.
+    #[inline(always)]
+    fn split_seed(seed: &[u8]) -> (&[u8], &[u8]) {
+        let (first, second) = seed.split_at(32);
+        if P::Rules::KYBER_LAYOUT { (first, second) } else { (second, first) }
+    }
+
     fn decrypt(
         backend: Backend,
         secret: &P::PreparedSecret,
         requests: &[Decapsulation<'_>],
-        messages: &mut [[u8; 32]],
+        derived: &mut [Derived<P>],
     ) {
-        for (request, message) in zip(requests, messages) {
+        for (request, Derived { message, .. }) in zip(requests, derived) {
             P::decrypt(backend, secret, request.ciphertext, &mut message[..P::MESSAGE_LEN]);
         }
     }
@@ -174,26 +204,25 @@ impl<P: Pke> Fo<P> {
         backend: Backend,
         key: &SecretKey<'_, Self>,
         requests: &[Decapsulation<'_>],
-        messages: &mut [[u8; 32]],
+        derived: &mut [Derived<P>],
     ) {
         let mut secret = P::PreparedSecret::ZERO;
         Self::prepare_secret(backend, key, &mut secret);
-        Self::decrypt(backend, &secret, requests, messages);
+        Self::decrypt(backend, &secret, requests, derived);
     }
 
-    /// Does all the hashing for `messages`, and the jobs of `alongside`. Then calls `encrypt`.
+    /// Does all the hashing for the messages, and the jobs of `alongside`. Then calls `encrypt`.
     #[inline(always)]
     fn derive<'a>(
         key: &PublicKey<'_, Self>,
-        messages: &[&[u8]],
         derived: &mut [Derived<P>],
         mut alongside: impl Iterator<Item = Job<'a>>,
         encrypt: impl FnOnce(Recipient<'_, P>, &[Derived<P>]),
     ) {
         let Some(prepared) = key.prepared else {
-            return Self::derive_packed(key.bytes, messages, derived, alongside, encrypt);
+            return Self::derive_packed(key.bytes, derived, alongside, encrypt);
         };
-        Self::hash_chain(KeyHash::Known(&prepared.hash), messages, derived, &mut alongside);
+        Self::hash_chain(KeyHash::Known(&prepared.hash), derived, &mut alongside);
         encrypt(Recipient::Prepared(&prepared.key), derived);
     }
 
@@ -201,7 +230,6 @@ impl<P: Pke> Fo<P> {
     #[inline(never)]
     fn derive_packed<'a>(
         public: &[u8],
-        messages: &[&[u8]],
         derived: &mut [Derived<P>],
         alongside: impl Iterator<Item = Job<'a>>,
         encrypt: impl FnOnce(Recipient<'_, P>, &[Derived<P>]),
@@ -210,7 +238,7 @@ impl<P: Pke> Fo<P> {
         {
             let mut later =
                 alongside.map(Job::shorten).chain(P::request_matrix(&mut matrix, public));
-            Self::hash_chain(KeyHash::Of(public), messages, derived, &mut later);
+            Self::hash_chain(KeyHash::Of(public), derived, &mut later);
         }
         encrypt(Recipient::Packed(public, &matrix), derived);
     }
@@ -218,7 +246,6 @@ impl<P: Pke> Fo<P> {
     #[inline(never)]
     fn hash_chain<'a>(
         public: KeyHash<'_>,
-        messages: &[&[u8]],
         derived: &mut [Derived<P>],
         later: &mut dyn Iterator<Item = Job<'a>>,
     ) {
@@ -230,12 +257,18 @@ impl<P: Pke> Fo<P> {
                 scheduler.run([Job::new(Function::Digest, [public, &[]], &mut hash)])
             }
         }
-        scheduler.run(zip(messages, &mut *derived).map(|(message, derived)| {
-            Job::new(Function::Derive, [message, &hash], &mut derived.coins_and_key)
+        scheduler.run(derived.iter_mut().map(|Derived { message, coins_and_key, .. }| {
+            Job::new(
+                P::Rules::G,
+                [&message[..P::MESSAGE_LEN], &hash],
+                coins_and_key.as_flattened_mut(),
+            )
         }));
-        scheduler.run(derived.iter_mut().flat_map(|derived| {
-            P::request_randomness(&mut derived.randomness, &derived.coins_and_key[..32])
-        }));
+        scheduler.run(derived.iter_mut().flat_map(
+            |Derived { coins_and_key, randomness, .. }| {
+                P::request_randomness(randomness, &coins_and_key[P::Rules::COINS_HALF])
+            },
+        ));
         scheduler.finish();
     }
 }

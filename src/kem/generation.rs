@@ -4,7 +4,7 @@ use core::iter::zip;
 
 use rand_core::{CryptoRng, TryCryptoRng};
 
-use super::decapsulation::{DecapsulationKey, DecapsulationKeyRef, split_expanded};
+use super::decapsulation::{DecapsulationKey, DecapsulationKeyRef, write_expanded};
 use super::scheme::{Generation, Scheme, check_batch, in_groups};
 use crate::error::Error;
 use crate::hash::LANES;
@@ -129,9 +129,10 @@ impl<'a, S: ParameterSet> DecapsulationKeyRef<'a, S> {
     /// This form needs the least stack.
     pub fn from_seed_into(seed: &S::Seed, expanded: &'a mut S::ExpandedBytes) -> Self {
         scrubbed(S::Scheme::KEY_BUFFERS.for_group(1), || {
-            let (head, public, tail) = split_expanded::<S>(expanded.as_mut());
-            let request = Generation { seed: seed.as_ref(), head, public, tail };
-            S::Scheme::generate::<1>(S::backend(), &mut [request]);
+            write_expanded::<S>(expanded.as_mut(), |head, public, tail| {
+                let request = Generation { seed: seed.as_ref(), head, public, tail };
+                S::Scheme::generate::<1>(S::backend(), &mut [request]);
+            });
         });
         Self::checked(S::ExpandedBytes::as_ref(expanded))
     }

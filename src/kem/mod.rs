@@ -9,6 +9,7 @@ pub mod fo;
 mod generation;
 mod key_check;
 pub mod pke;
+pub mod rules;
 pub mod scheme;
 pub mod traits;
 mod values;

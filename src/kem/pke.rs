@@ -3,6 +3,7 @@
 //! Each step comes in two halves. The first names the hash streams that it needs, so that the
 //! transform can schedule them beside its own hashes. The second does the arithmetic.
 
+use super::rules::Rules;
 use crate::backend::Backend;
 use crate::ct;
 use crate::error::Error;
@@ -15,6 +16,8 @@ use crate::wipe::Zero;
 pub trait Pke: Sized + 'static {
     /// The hash functions.
     type Suite: Suite;
+    /// How the transform is to treat this scheme.
+    type Rules: Rules;
     /// Bytes in a packed secret key.
     const SECRET_LEN: usize;
     /// Bytes in a message.
@@ -55,6 +58,11 @@ pub trait Pke: Sized + 'static {
 
     /// Makes a key pair.
     fn generate(backend: Backend, streams: &Self::KeyStreams, secret: &mut [u8], public: &mut [u8]);
+
+    /// Refuses a public key that no key generation makes.
+    fn check_public(_backend: Backend, _public: &[u8]) -> Result<(), Error> {
+        Ok(())
+    }
 
     /// Refuses a malformed key pair, revealing nothing but the verdict.
     fn check(backend: Backend, secret: &[u8], public: &[u8]) -> Result<(), Error>;

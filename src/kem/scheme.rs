@@ -12,7 +12,7 @@ use crate::wipe::Zero;
 /// Bytes in a shared key.
 pub const KEY_LEN: usize = 32;
 
-/// A key pair to derive. The expanded decapsulation key is `head || public || tail`.
+/// A key pair to derive. The expanded decapsulation key is `head || public || digest || tail`.
 #[derive(Default)]
 pub struct Generation<'a> {
     pub seed: &'a [u8],
@@ -74,6 +74,9 @@ impl Buffers {
 pub trait Scheme: Sized + 'static {
     /// Where the encapsulation key starts in the expanded decapsulation key.
     const HEAD_LEN: usize;
+    /// The bytes after it that hold its digest. Keys in memory leave them out: the digest is a
+    /// serial chain, which costs less later, beside the matrix, than at the end of key generation.
+    const DIGEST_LEN: usize = 0;
     /// The lengths in which the seed is drawn. Known answers depend on where the calls divide.
     const SEED_DRAWS: &'static [usize];
     /// Stack for key generation, and for checking or preparing a key.
@@ -90,6 +93,9 @@ pub trait Scheme: Sized + 'static {
 
     /// Derives key pairs.
     fn generate<const GROUP: usize>(backend: Backend, requests: &mut [Generation<'_>]);
+
+    /// Writes those [`DIGEST_LEN`](Self::DIGEST_LEN) bytes.
+    fn digest(_public: &[u8], _out: &mut [u8]) {}
 
     /// Refuses an encapsulation key that no key generation makes.
     fn check_public(_backend: Backend, _public: &[u8]) -> Result<(), Error> {

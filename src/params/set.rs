@@ -80,13 +80,14 @@ pub fn check_len<S: ParameterSet, B: Bytes>(item: &'static str, bytes: &[u8]) ->
 macro_rules! __set_items {
     (
         name: $name:expr, scheme: $scheme:ty, seed: $seed:expr, message: $message:expr,
-        public: $public:expr, private: $private:expr, ciphertext: $ciphertext:expr $(,)?
+        public: $public:expr, private: $private:expr, ciphertext: $ciphertext:expr
+        $(, digest: $digest:expr)? $(,)?
     ) => {
         const NAME: &'static str = $name;
         type Seed = [u8; $seed];
         type Message = [u8; $message];
         type PublicBytes = [u8; $public];
-        type ExpandedBytes = [u8; $private + $public];
+        type ExpandedBytes = [u8; $private + $public $(+ $digest)?];
         type CiphertextBytes = [u8; $ciphertext];
         type PrivateBytes = [u8; $private];
         type Scheme = $scheme;

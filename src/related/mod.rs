@@ -1,7 +1,13 @@
 //! Other KEMs on the same core, each behind a feature of its own name.
 
+#[cfg(feature = "kyber")]
+pub mod kyber;
+#[cfg(feature = "ml-kem")]
+pub mod ml_kem;
 #[cfg(any(feature = "threebears", feature = "tiger"))]
 pub mod single_use;
+#[cfg(feature = "suite-90s")]
+pub mod suite_90s;
 #[cfg(feature = "threebears")]
 pub mod threebears;
 #[cfg(feature = "tiger")]

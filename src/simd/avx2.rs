@@ -104,6 +104,12 @@ primitives! { "avx2";
         put_block(high, bytes, at + W::BITS, W::BITS);
     }
 
+    #[cfg(feature = "ml-kem")]
+    fn signs(a: Vector) -> [u8; 2] {
+        let bits = _mm256_movemask_epi8(_mm256_packs_epi16(a, a));
+        [bits as u8, (bits >> 16) as u8]
+    }
+
     fn join_fours<W: Width>(fields: Vector) -> Vector {
         let (gap, nibble) = (32 - 2 * W::BITS as i64, 4 * (W::BITS as i64 % 2));
         let pairs = _mm256_madd_epi16(fields, _mm256_set1_epi32((1 << (16 + W::BITS)) | 1));

@@ -111,6 +111,9 @@ primitives! { "avx512f,avx512bw,avx512vl,avx512vbmi,avx512vnni";
         unsafe { _mm512_mask_storeu_epi8(bytes.as_mut_ptr().cast(), (1 << bytes.len()) - 1, packed) }
     }
 
+    #[cfg(feature = "ml-kem")]
+    fn signs(a: Vector) -> [u8; 4] { _mm512_movepi16_mask(a).to_le_bytes() }
+
     fn join_fours<W: Width>(fields: Vector) -> Vector {
         let (gap, nibble) = (32 - 2 * W::BITS as i64, 4 * (W::BITS as i64 % 2));
         let pairs = _mm512_madd_epi16(fields, _mm512_set1_epi32((1 << (16 + W::BITS)) | 1));

@@ -184,6 +184,21 @@ macro_rules! analyse {
                 assert!(computed > 0 && actual + computed < PRIMES[1].into(), "{actual}, {computed}");
             }
 
+            /// ML-KEM transforms 12-bit fields, and multiplies a transform by such fields.
+            #[test]
+            fn the_field_keeps_its_stated_bounds() {
+                let (tables, bytes, mut transform) = (&TABLES[0], Poly([4_095; N]), Poly::ZERO);
+                forward(&bytes, tables, &mut transform);
+                let transform = Poly([to_lane(largest(&transform)); N]);
+                assert!(largest(&transform) < 19_500, "{}", largest(&transform));
+                for (public, secret) in [(&bytes, &transform), (&transform, &bytes)] {
+                    let (mut twisted, mut sum) = ([secret.clone(), Poly::ZERO], Poly::ZERO);
+                    twist(&mut twisted, &tables.twist, tables);
+                    accumulate::<MAX_RANK>(|_| (public, &twisted), tables, &mut sum);
+                    assert!(largest(&sum) < 8_192, "{}", largest(&sum));
+                }
+            }
+
             #[test]
             #[should_panic = "a lane may overflow"]
             fn an_overflow_is_noticed() {

@@ -14,6 +14,7 @@
 //! | `halves` | the low and the high halves of two sums, in alternate lanes |
 //! | `each_block`, `shuffle_bytes` | one pattern in every block; a byte shuffle within blocks |
 //! | `read_blocks`, `write_blocks` | moves `W` bytes to or from the start of each block |
+//! | `signs`, `from_blocks` | for ML-KEM: the lanes' sign bits, a byte for each block; a vector from its blocks |
 //! | `join_fours` | joins the `W`-bit fields of each 64 bits; for odd `W`, every second result starts at bit 4 |
 
 /// `$features` must be the features that `$token::detect` looks for.
@@ -30,6 +31,11 @@ macro_rules! kernels {
         super::ntt::ntt_kernels!(#[target_feature(enable = $features)]);
         super::product::product_kernels!(#[target_feature(enable = $features)]);
         super::pack::pack_kernels!(#[target_feature(enable = $features)]);
+
+        #[cfg(feature = "ml-kem")]
+        super::field::field_kernels!($token, TABLES[0], #[target_feature(enable = $features)]);
+        #[cfg(feature = "ml-kem")]
+        super::field::rejection_kernel!(#[target_feature(enable = $features)]);
 
         #[inline]
         #[target_feature(enable = $features)]

@@ -22,6 +22,8 @@ mod avx512;
 // The analysis covers every vector width from one host, but needs a vector build's `Operand`.
 #[cfg(all(test, target_arch = "x86_64", not(smaug_backend = "portable")))]
 mod bounds;
+#[cfg(feature = "ml-kem")]
+pub mod field;
 mod kernels;
 mod modular;
 #[cfg(all(target_arch = "aarch64", target_endian = "little", target_feature = "neon"))]
@@ -30,6 +32,8 @@ mod neon;
 mod ntt;
 mod pack;
 mod product;
+#[cfg(feature = "ml-kem")]
+mod scalar;
 mod tables;
 
 use crate::poly::pack::Width;
@@ -83,7 +87,7 @@ macro_rules! instruction_sets {
         }
 
         macro_rules! dispatch {
-            ($simd:ident, |$isa:ident| $call:expr) => {
+            ($simd:expr, |$isa:pat_param| $call:expr) => {
                 match $simd {
                     $(#[cfg(all($gate, not(smaug_backend = "portable")))] Simd::$token($isa) => $call,)*
                 }
@@ -139,4 +143,13 @@ impl Simd {
     ) {
         dispatch!(self, |isa| isa.dot(public, secret, out))
     }
+}
+
+/// The arithmetic modulo 3329 of a vector back end, or failing that the scalar one.
+#[cfg(feature = "ml-kem")]
+#[allow(unused_variables, unreachable_code, reason = "without a back end, the match is empty")]
+#[inline]
+pub fn field(simd: &Option<Simd>) -> &dyn field::Field {
+    let Some(simd) = simd else { return &scalar::Scalar };
+    dispatch!(*simd, |ref isa| isa)
 }

@@ -98,6 +98,14 @@ primitives! { "neon";
         put_block(unsafe { transmute::<Vector, [u8; 16]>(block) }, bytes, at, W::BITS);
     }
 
+    #[cfg(feature = "ml-kem")]
+    fn signs(a: Vector) -> [u8; 1] {
+        [vaddvq_s16(and(vshrq_n_s16::<15>(a), load(&[1, 2, 4, 8, 16, 32, 64, 128]))) as u8]
+    }
+
+    #[cfg(feature = "ml-kem")]
+    fn from_blocks([block]: [[u8; 16]; 1]) -> Vector { each_block(block) }
+
     fn join_fours<W: Width>(fields: Vector) -> Vector {
         let (bits, nibble) = (W::BITS as i64, 4 * (W::BITS as i64 % 2));
         // Lifting each even field, then each even pair, to the top of its lane closes the gaps.

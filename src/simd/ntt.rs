@@ -55,7 +55,7 @@ macro_rules! ntt_kernels {
         #[inline]
         $(#[$isa])?
         fn scatter<const DISTANCE: usize>(a: Vector, b: Vector) -> (Vector, Vector) {
-            if DISTANCE < 8 { unzip(a, b) } else { gather::<DISTANCE>(a, b) }
+            if DISTANCE < LANES.min(8) { unzip(a, b) } else { gather::<DISTANCE>(a, b) }
         }
 
         /// Cooley-Tukey butterflies. A layer adds about `q / 2` to the bound.

@@ -84,21 +84,32 @@ pub fn put_block(block: [u8; 16], bytes: &mut [u8], at: usize, len: usize) {
 
 macro_rules! pack_kernels {
     (#[$isa:meta]) => {
+        /// [`Layout::LIFTS`], hidden. Otherwise the compiler rewrites each multiplication by it as
+        /// several shifts and blends.
+        #[inline]
+        #[$isa]
+        fn lifts<W: Width>() -> Vector {
+            each_block(*core::hint::black_box(&Layout::<W>::LIFTS))
+        }
+
+        /// Vector number `i` of the fields in `bytes`.
+        #[inline]
+        #[$isa]
+        fn fields<W: Width, const CENTRED: bool>(bytes: &[u8], i: usize, lifts: Vector) -> Vector {
+            let blocks = read_blocks::<W>(bytes, i * (LANES / 8) * W::BITS);
+            let lifted = |pattern| mul_low(shuffle_bytes(blocks, each_block(pattern)), lifts);
+            let mut on_top = lifted(Layout::<W>::TOP_BYTES);
+            if Layout::<W>::NEEDS_THIRD_BYTE {
+                on_top = or(on_top, shift_right::<false>(lifted(Layout::<W>::THIRD_BYTE), 8));
+            }
+            shift_right::<CENTRED>(on_top, 16 - W::BITS)
+        }
+
         #[$isa]
         fn unpack<W: Width, const CENTRED: bool>(bytes: &[u8], poly: &mut Poly) {
-            let bytes = &bytes[..W::LEN];
-            let top_bytes = each_block(Layout::<W>::TOP_BYTES);
-            let third_byte = each_block(Layout::<W>::THIRD_BYTE);
-            // Hidden, or the compiler rewrites each multiplication as several shifts and blends.
-            let lifts = each_block(*core::hint::black_box(&Layout::<W>::LIFTS));
+            let (bytes, lifts) = (&bytes[..W::LEN], lifts::<W>());
             for i in 0..VECTORS {
-                let blocks = read_blocks::<W>(bytes, i * (LANES / 8) * W::BITS);
-                let mut fields = mul_low(shuffle_bytes(blocks, top_bytes), lifts);
-                if Layout::<W>::NEEDS_THIRD_BYTE {
-                    let rest = mul_low(shuffle_bytes(blocks, third_byte), lifts);
-                    fields = or(fields, shift_right::<false>(rest, 8));
-                }
-                store_at(poly, i, shift_right::<CENTRED>(fields, 16 - W::BITS));
+                store_at(poly, i, fields::<W, CENTRED>(bytes, i, lifts));
             }
         }
 

@@ -16,6 +16,7 @@ pub fn add(cases: &mut Cases) {
     aws_lc(cases, &aws_lc_rs::kem::ML_KEM_768, 3);
     aws_lc(cases, &aws_lc_rs::kem::ML_KEM_1024, 5);
     reference_c(cases);
+    kyber_avx2(cases);
     x25519(cases);
     permutation(cases);
 }
@@ -112,6 +113,24 @@ fn reference_c(cases: &mut Cases) {
             set.decapsulate(&cts[i % ROTATION].ciphertext, &keys[i % ROTATION].secret_key).unwrap()
         });
     }
+}
+
+/// The Kyber authors' AVX2 code, as PQClean carries it. It draws from the operating system.
+fn kyber_avx2(cases: &mut Cases) {
+    macro_rules! levels {
+        ($($level:literal $module:ident),*) => {$(
+            if let Some(mut row) = cases.row("pqcrypto-kyber", $level) {
+                use pqcrypto_kyber::$module::{decapsulate, encapsulate, keypair};
+
+                let keys = pool(ROTATION, |_| keypair());
+                let cts = pool(ROTATION, |i| encapsulate(&keys[i].0).1);
+                row.add(KEYGEN, |_| keypair());
+                row.add(ENCAPS, move |i| encapsulate(&keys[i % ROTATION].0));
+                row.add(DECAPS, move |i| decapsulate(&cts[i % ROTATION], &keys[i % ROTATION].1));
+            }
+        )*};
+    }
+    levels!(1 kyber512, 3 kyber768, 5 kyber1024);
 }
 
 /// As a KEM: encapsulation is a key generation and an agreement.

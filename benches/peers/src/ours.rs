@@ -3,6 +3,7 @@
 use std::hint::black_box;
 
 use smaug_t::hazmat::{Portable, UpToAvx2};
+use smaug_t::related::{kyber::*, ml_kem::*, suite_90s::*};
 use smaug_t::{
     Ciphertext, DecapsulationKey, EncapsulationKey, KemSet, ParameterSet, SharedKey, Smaug128,
     Smaug192, Smaug256, Timer,
@@ -18,6 +19,20 @@ pub fn add(cases: &mut Cases) {
     one_shot::<Timer>(cases, "timer", 1, ROTATION);
     prepared::<Timer>(cases, "timer", 1);
     batch::<Timer>(cases, "timer", 1, 64);
+    family::<Smaug128Nineties, Smaug192Nineties, Smaug256Nineties>(cases, "our 90s");
+    family::<MlKem512, MlKem768, MlKem1024>(cases, "our ml-kem");
+    family::<Kyber512, Kyber768, Kyber1024>(cases, "our kyber");
+    family::<Kyber512Nineties, Kyber768Nineties, Kyber1024Nineties>(cases, "our kyber-90s");
+}
+
+fn family<L1: ParameterSet, L3: ParameterSet, L5: ParameterSet>(cases: &mut Cases, name: &str) {
+    fn level<S: ParameterSet>(cases: &mut Cases, name: &str, level: u8) {
+        one_shot::<S>(cases, name, level, ROTATION);
+        prepared::<S>(cases, name, level);
+    }
+    level::<L1>(cases, name, 1);
+    level::<L3>(cases, name, 3);
+    level::<L5>(cases, name, 5);
 }
 
 fn every_interface<S: KemSet>(cases: &mut Cases, name: &str, level: u8) {
