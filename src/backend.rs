@@ -30,6 +30,7 @@ impl Backend {
         Self(Simd::detect(max_bits.min(pinned)))
     }
 
+    /// As in [`backend`].
     pub fn name(self) -> &'static str {
         self.0.map_or("portable", Simd::name)
     }

@@ -1,4 +1,61 @@
-#![doc = include_str!("../README.md")]
+//! SMAUG-T, the lattice key-encapsulation mechanism chosen in Korea's KpqC competition,
+//! byte-exact with its authors' v1.2.0. It needs neither `std` nor an allocator.
+//!
+//! ```
+//! use smaug_t::{Ciphertext, DecapsulationKey, EncapsulationKey, Smaug192};
+//!
+//! let mut rng = getrandom::SysRng;
+//!
+//! // The receiver makes a key pair and publishes one half.
+//! let dk = DecapsulationKey::<Smaug192>::try_generate_from_rng(&mut rng)?;
+//! let published = dk.encapsulation_key().as_bytes();
+//!
+//! // The sender gets a shared key, and a ciphertext to send back.
+//! let ek = EncapsulationKey::<Smaug192>::from_bytes(published)?;
+//! let (ciphertext, key) = ek.try_encapsulate_with_rng(&mut rng)?;
+//!
+//! // The receiver recovers the same key.
+//! assert_eq!(dk.decapsulate(&Ciphertext::from_bytes(ciphertext.as_bytes())?), key);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Keys
+//!
+//! Each key comes in three forms, with the same methods and the same results.
+//!
+//! | form | types | for |
+//! |---|---|---|
+//! | owned | [`EncapsulationKey`], [`DecapsulationKey`] | a key that is used once or twice |
+//! | prepared | [`PreparedEncapsulationKey`], [`PreparedDecapsulationKey`] | a key that is used often |
+//! | borrowed | [`EncapsulationKeyRef`], [`DecapsulationKeyRef`] | firmware, with keys in flash |
+//!
+//! A prepared key and a batch give the most throughput:
+//!
+//! ```
+//! use smaug_t::{Ciphertext, DecapsulationKey, SharedKey, Smaug192, rand_core::UnwrapErr};
+//!
+//! let mut rng = UnwrapErr(getrandom::SysRng);
+//! let dk = DecapsulationKey::<Smaug192>::generate_from_rng(&mut rng).prepare();
+//!
+//! let mut ciphertexts = vec![Ciphertext::default(); 64];
+//! let mut sent = vec![SharedKey::default(); 64];
+//! dk.encapsulation_key().encapsulate_batch(&mut rng, &mut ciphertexts, &mut sent)?;
+//!
+//! let mut received = vec![SharedKey::default(); 64];
+//! dk.decapsulate_batch(&ciphertexts, &mut received)?;
+//! assert_eq!(received, sent);
+//! # Ok::<(), smaug_t::Error>(())
+//! ```
+//!
+//! The keys of different [`params`] are different types:
+//!
+//! ```compile_fail,E0308
+//! # use smaug_t::{Ciphertext, DecapsulationKey, Smaug128, Timer};
+//! DecapsulationKey::<Timer>::from_seed(&[0; 64]).decapsulate(&Ciphertext::<Smaug128>::default());
+//! ```
+//!
+//! No feature is on by default; the README lists them. The crate has had no outside audit.
+
 #![no_std]
 
 #[cfg(any(feature = "pkcs8", feature = "rustls"))]
@@ -41,3 +98,7 @@ pub use crate::kem::{
 };
 pub use crate::params::{ParameterSet, Smaug, Smaug128, Smaug192, Smaug256, Timer};
 pub use rand_core;
+
+#[cfg(all(doctest, feature = "getrandom"))]
+#[doc = include_str!("../README.md")]
+struct ReadmeExamples;

@@ -53,11 +53,10 @@ impl<'a> Lanes<'a> {
     /// Starts an urgent job as soon as a lane is free.
     fn admit<'b>(&mut self, urgent: &mut Sponges<'b>, job: Job<'b>, later: Queue<'_, 'a>) {
         loop {
-            for lane in 0..WIDTH {
-                if urgent[lane].is_none() && self.background[lane].is_none() {
-                    urgent[lane] = Some(Sponge::start(job, self.origin, &mut self.states[lane]));
-                    return;
-                }
+            let is_free = |&lane: &usize| urgent[lane].is_none() && self.background[lane].is_none();
+            if let Some(lane) = (0..WIDTH).find(is_free) {
+                urgent[lane] = Some(Sponge::start(job, self.origin, &mut self.states[lane]));
+                return;
             }
             self.step(urgent, later);
         }

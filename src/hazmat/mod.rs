@@ -12,6 +12,17 @@ pub use crate::__custom_set as custom_set;
 #[doc(hidden)]
 pub use crate::params::table::row;
 
+/// For `benches/kernels.rs`. Not part of the API: any release may change it.
+#[doc(hidden)]
+pub mod kernels {
+    pub use crate::backend::Backend;
+    pub use crate::hash::{Fips202, run_all};
+    pub use crate::poly::pack::Bits;
+    pub use crate::poly::{Multiplier, Operand, Poly};
+    pub use crate::sampler::{fixed_weight, gaussian, matrix, sparse_cbd};
+    pub use crate::wipe::Zero;
+}
+
 /// Defines a parameter set from an unpublished `Smaug<K, Q, P, P2, HS, R>` combination.
 ///
 /// **Nothing vouches for such a set's security or failure rate.** The name after the comma is
