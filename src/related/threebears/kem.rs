@@ -170,7 +170,8 @@ impl<V: Variant, const D: usize> Bears<V, D> {
     #[inline(never)]
     fn derive_public(backend: Backend, secret: &[u8], public: &mut [u8]) {
         let (rho, vector) = public.split_at_mut(RHO_LEN);
-        let (mut streams, mut matrix) = (Streams::<D>::ZERO, Matrix::<D>::ZERO);
+        let mut streams = Streams::<D>::ZERO;
+        let mut matrix = Matrix::<D>::ZERO;
         {
             let seed = Self::prefix(Purpose::Key, [secret, &[]]);
             let later = &mut seed.numbered(0, streams.as_flattened_mut());
@@ -210,8 +211,10 @@ impl<V: Variant, const D: usize> Bears<V, D> {
         let (rho, vector) = key.bytes.split_at(RHO_LEN);
         let seed = Self::prefix(Purpose::Encapsulation, [rho, randomness]);
         let matrix_seed = Self::prefix(Purpose::Matrix, [rho, &[]]);
-        let (mut streams, mut last_stream) = (Streams::<D>::ZERO, [NoiseStream::ZERO]);
-        let (mut matrix, mut digest) = (Matrix::<D>::ZERO, [0; KEY_LEN]);
+        let mut streams = Streams::<D>::ZERO;
+        let mut last_stream = [NoiseStream::ZERO];
+        let mut matrix = Matrix::<D>::ZERO;
+        let mut digest = [0; KEY_LEN];
         let missing = if key.prepared.is_some() { &mut [] } else { matrix.as_flattened_mut() };
         run_all::<Cshake>(
             alongside

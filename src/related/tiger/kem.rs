@@ -47,7 +47,8 @@ impl<S: Instance, P: Profile, const K: usize> Scheme for Tiger<S, P, K> {
             for Generation { seed, head, public, .. } in requests {
                 let (rho, rest) = seed.split_at(SEED_LEN);
                 let (sigma, u) = rest.split_at(SEED_LEN);
-                let (mut a, mut s) = (Uniform::<K>::ZERO, Blocks::ZERO);
+                let mut a = Uniform::<K>::ZERO;
+                let mut s = Blocks::ZERO;
                 {
                     let later = &mut [Self::a_job(rho, &mut a)].into_iter();
                     let mut scheduler = Scheduler::<Fips202>::new(later);
@@ -64,7 +65,8 @@ impl<S: Instance, P: Profile, const K: usize> Scheme for Tiger<S, P, K> {
 
     fn check_secret(backend: Backend, key: &SecretKey<'_, Self>) -> Result<(), Error> {
         scrubbed(Self::STACK, || {
-            let (mut a, (rho, b)) = (Uniform::<K>::ZERO, key.public.bytes.split_at(SEED_LEN));
+            let mut a = Uniform::<K>::ZERO;
+            let (rho, b) = key.public.bytes.split_at(SEED_LEN);
             run_all::<Fips202>([Self::a_job(rho, &mut a)]);
             Pke::<S, P, K>::check(backend, &a, key.head, b)
         })
@@ -114,9 +116,11 @@ impl<S: Instance, P: Profile, const K: usize> Scheme for Tiger<S, P, K> {
 }
 
 impl<S: Instance, P: Profile, const K: usize> Tiger<S, P, K> {
-    /// What the deepest operation, decapsulation, keeps on the stack.
+    /// What the deepest operation, decapsulation, keeps on the stack. Unoptimised code also
+    /// copies its buffers, and has larger frames.
     const STACK: usize =
-        size_of::<([Blocks; 3], [Terms; 2], [Ring<K>; 6], Ternary<K>, [Operand; K])>();
+        size_of::<([Blocks; 3], [Terms; 2], [Ring<K>; 6], Ternary<K>, [Operand; K])>()
+            + if cfg!(debug_assertions) { 16 << 10 } else { 0 };
 
     fn a_job<'a>(rho: &'a [u8], a: &'a mut Uniform<K>) -> Job<'a> {
         Job::new(Function::Derive, [rho, &[]], a.as_flattened_mut())
@@ -132,18 +136,20 @@ impl<S: Instance, P: Profile, const K: usize> Tiger<S, P, K> {
         ciphertext: &mut [u8],
     ) {
         let (rho, b) = public.split_at(SEED_LEN);
-        let (mut a, mut blocks) = (Uniform::<K>::ZERO, [Blocks::ZERO; 3]);
+        let (mut digest, mut coins) = ([0; 32], [0; SEED_LEN]);
+        run_all::<Fips202>([Job::new(Function::Digest, [public, &[]], &mut digest)]);
+        run_all::<Fips202>([Job::new(Function::Digest, [message, &digest], &mut coins)]);
+        let mut seeds = [coins; 3];
+        for (j, [.., last]) in zip(0.., &mut seeds) {
+            *last = last.wrapping_add(j);
+        }
+
+        let mut a = Uniform::<K>::ZERO;
+        let mut blocks = [Blocks::ZERO; 3];
         {
             let later =
                 &mut alongside.map(Job::shorten).into_iter().chain([Self::a_job(rho, &mut a)]);
             let mut scheduler = Scheduler::<Fips202>::new(later);
-            let (mut digest, mut coins) = ([0; 32], [0; SEED_LEN]);
-            scheduler.run([Job::new(Function::Digest, [public, &[]], &mut digest)]);
-            scheduler.run([Job::new(Function::Digest, [message, &digest], &mut coins)]);
-            let mut seeds = [coins; 3];
-            for (j, [.., last]) in zip(0.., &mut seeds) {
-                *last = last.wrapping_add(j);
-            }
             let weights = ROLES.map(Role::weight::<S>);
             let firsts = zip(&mut blocks, zip(weights, &seeds));
             scheduler.run(firsts.map(|(blocks, (weight, seed))| blocks.first_job(weight, seed)));

@@ -73,7 +73,8 @@ impl Profile for Paper {
 
     #[inline(never)]
     fn multiply<const K: usize>(backend: Backend, terms: &Terms, rings: &mut [Ring<K>]) {
-        let (mut dense, mut ternary) = (Ring::<K>::ZERO, Ternary::ZERO);
+        let mut dense = Ring::<K>::ZERO;
+        let mut ternary = Ternary::ZERO;
         terms.add_to(backend, &mut dense);
         ternary.prepare(backend, &dense);
         rings.iter_mut().for_each(|ring| ternary.multiply(backend, ring));
@@ -90,7 +91,8 @@ impl<S: Instance, P: Profile, const K: usize> Pke<S, P, K> {
     /// `b = round(a s)`.
     #[inline(never)]
     pub fn generate(backend: Backend, a: &Uniform<K>, s: &Blocks, secret: &mut [u8], b: &mut [u8]) {
-        let (mut terms, mut list) = (Terms::ZERO, Poly::ZERO);
+        let mut terms = Terms::ZERO;
+        let mut list = Poly::ZERO;
         Self::sample(backend, s, Role::Secret, &mut terms);
         let (positions, positives) = secret.split_at_mut(S::SECRET_LEN - 1);
         positives[0] = terms.list(backend, S::SECRET.terms, &mut list);
@@ -101,7 +103,8 @@ impl<S: Instance, P: Profile, const K: usize> Pke<S, P, K> {
     /// Refuses a secret that repeats a position, counts too many, or does not give `b`.
     #[inline(never)]
     pub fn check(backend: Backend, a: &Uniform<K>, secret: &[u8], b: &[u8]) -> Result<(), Error> {
-        let (mut terms, mut derived) = (Terms::ZERO, Uniform::<K>::ZERO);
+        let mut terms = Terms::ZERO;
+        let mut derived = Uniform::<K>::ZERO;
         let derived = &mut derived.as_flattened_mut()[..b.len()];
         Self::unpack_secret(backend, secret, &mut terms);
         terms.select(backend, S::SECRET.terms);
@@ -129,7 +132,8 @@ impl<S: Instance, P: Profile, const K: usize> Pke<S, P, K> {
         [r, e1, e2]: &[Blocks; 3],
         ciphertext: &mut [u8],
     ) {
-        let (mut terms, mut c) = (Terms::ZERO, [Ring::<K>::ZERO; 2]);
+        let mut terms = Terms::ZERO;
+        let mut c = [Ring::<K>::ZERO; 2];
         Self::load_a(backend, a, &mut c[0]);
         ring::decompress::<B, K>(backend, b, &mut c[1]);
         Self::sample(backend, r, Role::Secret, &mut terms);
@@ -153,7 +157,9 @@ impl<S: Instance, P: Profile, const K: usize> Pke<S, P, K> {
     #[inline(never)]
     pub fn decrypt(backend: Backend, secret: &[u8], ciphertext: &[u8], message: &mut [u8]) {
         let (c1, c2) = ciphertext.split_at(K * S::C1::LEN);
-        let (mut terms, mut product, mut v) = (Terms::ZERO, [Ring::<K>::ZERO], Ring::<K>::ZERO);
+        let mut terms = Terms::ZERO;
+        let mut product = [Ring::<K>::ZERO];
+        let mut v = Ring::<K>::ZERO;
         Self::unpack_secret(backend, secret, &mut terms);
         ring::decompress::<S::C1, K>(backend, c1, &mut product[0]);
         P::multiply(backend, &terms, &mut product);
@@ -180,7 +186,8 @@ impl<S: Instance, P: Profile, const K: usize> Pke<S, P, K> {
 
     #[inline(never)]
     fn unpack_secret(backend: Backend, secret: &[u8], terms: &mut Terms) {
-        let (mut list, last) = (Poly::ZERO, S::SECRET_LEN - 1);
+        let mut list = Poly::ZERO;
+        let last = S::SECRET_LEN - 1;
         ring::unpack::<S::Position>(backend, &secret[..last], &mut list);
         terms.set_listed(&list, S::SECRET.terms, secret[last]);
     }

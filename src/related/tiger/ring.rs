@@ -18,7 +18,8 @@ pub type Ring<const K: usize> = [Poly; K];
 /// That is the usual order seen in a mirror: reverse the fields, pack, and reverse the bytes.
 #[inline(never)]
 pub fn pack<W: Width>(backend: Backend, poly: &Poly, bytes: &mut [u8]) {
-    let (mut mirrored, mut packed) = (Poly::ZERO, [0; MAX_LEN]);
+    let mut mirrored = Poly::ZERO;
+    let mut packed = [0; MAX_LEN];
     mirror(backend, &poly.0, &mut mirrored.0);
     backend.pack::<W>(&mirrored, &mut packed);
     mirror(backend, &packed[..W::LEN], bytes);
@@ -27,7 +28,8 @@ pub fn pack<W: Width>(backend: Backend, poly: &Poly, bytes: &mut [u8]) {
 /// Undoes [`pack`]. Fields past the end of `bytes` are zero.
 #[inline(never)]
 pub fn unpack<W: Width>(backend: Backend, bytes: &[u8], poly: &mut Poly) {
-    let (mut mirrored, mut packed) = (Poly::ZERO, [0; MAX_LEN]);
+    let mut mirrored = Poly::ZERO;
+    let mut packed = [0; MAX_LEN];
     mirror(backend, bytes, &mut packed[W::LEN - bytes.len()..]);
     backend.unpack::<W>(&packed, &mut mirrored);
     mirror(backend, &mirrored.0, &mut poly.0);
@@ -70,7 +72,8 @@ impl<const K: usize> Zero for Ternary<K> {
 impl<const K: usize> Ternary<K> {
     #[inline(never)]
     pub fn prepare(&mut self, backend: Backend, ring: &Ring<K>) {
-        let (mut parts, mut shifted) = ([Poly::ZERO; K], Poly::ZERO);
+        let mut parts = [Poly::ZERO; K];
+        let mut shifted = Poly::ZERO;
         split(backend, ring, &mut parts);
         for (j, part) in parts.iter().rev().enumerate() {
             backend.multiplier(part, &mut self.0[0][j]);
@@ -85,7 +88,8 @@ impl<const K: usize> Ternary<K> {
     /// Replaces `ring` by its product with this element.
     #[inline(never)]
     pub fn multiply(&self, backend: Backend, ring: &mut Ring<K>) {
-        let (mut parts, mut operands) = ([Poly::ZERO; K], [Operand::ZERO; K]);
+        let mut parts = [Poly::ZERO; K];
+        let mut operands = [Operand::ZERO; K];
         split(backend, ring, &mut parts);
         zip(&parts, &mut operands).for_each(|(part, operand)| backend.operand(part, operand));
         let windows = (0..K).filter_map(|j| self.0.as_flattened()[j..].first_chunk());

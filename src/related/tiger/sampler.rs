@@ -3,7 +3,11 @@
 //! The specification draws positions until enough distinct ones have come up. This takes a fixed
 //! number of draws and zeroes the sign of those that the loop would skip or never reach. No
 //! position is ever used as an index: each is compared with every place that it could go.
+//!
+//! Masks are hidden from the optimiser with `black_box`. When optimising for size, it otherwise
+//! turns them back into branches.
 
+use core::hint::black_box;
 use core::iter::zip;
 
 use super::ring::Ring;
@@ -109,29 +113,34 @@ impl Terms {
         );
         // Draws before the `weight`th cannot be surplus.
         let (early, late) = self.signs[..self.len].split_at_mut(weight);
-        let mut kept = early.iter().fold(0i16, |kept, sign| kept.wrapping_add(sign & 1));
-        for sign in late {
-            let is_wanted = is_less(kept, weight as i16);
-            kept = kept.wrapping_add(*sign & 1);
-            *sign = sign.wrapping_mul(is_wanted);
+        let mut missing = early.iter().fold(weight as i16, |n, sign| n.wrapping_sub(sign & 1));
+        let mut wanted = [0; MAX_DRAWS];
+        for (wanted, sign) in zip(&mut wanted, &*late) {
+            (*wanted, missing) = (missing, missing.wrapping_sub(sign & 1));
         }
+        keep_where(late, &mut wanted, |missing| is_less(0, missing));
     }
 
     #[inline(always)]
     fn drop_repeats(&mut self) {
-        // A stride of positions is compared with each earlier window. No position equals the -1s.
-        let mut padded = [-1; STRIDE + MAX_DRAWS];
-        padded[STRIDE..].copy_from_slice(&self.positions);
         for (index, signs) in self.signs[..self.len].rchunks_mut(STRIDE).enumerate() {
-            let so_far = &padded[..STRIDE + self.len - index * STRIDE];
-            let (positions, mut repeats) = (&so_far[so_far.len() - STRIDE..], [0; STRIDE]);
-            for earlier in so_far[1..so_far.len() - 1].windows(STRIDE) {
+            let end = self.len - index * STRIDE;
+            let (before, here) = self.positions[..end].split_at(end - signs.len());
+            // The stride's own positions slide past it. No position equals the -1s.
+            let mut padded = [-1; 2 * STRIDE];
+            padded[STRIDE..][..here.len()].copy_from_slice(here);
+            let (here, mut repeats) = (&padded[STRIDE..], [0i16; STRIDE]);
+            for earlier in padded[STRIDE - signs.len()..2 * STRIDE - 1].windows(STRIDE) {
                 for i in 0..STRIDE {
-                    repeats[i] |= equality_mask(positions[i], earlier[i]);
+                    repeats[i] = repeats[i].wrapping_add((here[i] == earlier[i]).into());
                 }
             }
-            let repeats = &repeats[STRIDE - signs.len()..];
-            zip(signs, repeats).for_each(|(sign, repeat)| *sign &= !repeat);
+            for &earlier in before {
+                for i in 0..STRIDE {
+                    repeats[i] = repeats[i].wrapping_add((here[i] == earlier).into());
+                }
+            }
+            keep_where(signs, &mut repeats, |count| is_less(count, 1));
         }
     }
 
@@ -153,14 +162,11 @@ impl Terms {
     pub fn list(&self, backend: Backend, weight: usize, list: &mut Poly) -> u8 {
         let (mut places, mut front, mut back) = ([0; MAX_DRAWS], 0i16, weight as i16);
         for (place, &sign) in zip(&mut places, &self.signs[..self.len]) {
-            let is_negative = sign >> 1 & 1;
-            let is_positive = (sign & 1) ^ is_negative;
-            front = front.wrapping_add(is_positive);
-            back = back.wrapping_sub(is_negative);
+            let (if_positive, if_negative) = (sign.wrapping_neg() >> 1, sign >> 1);
+            back = back.wrapping_add(if_negative);
             // A term that does not count gets the place -1.
-            let from_one =
-                front.wrapping_mul(is_positive) | back.wrapping_add(1).wrapping_mul(is_negative);
-            *place = from_one.wrapping_sub(1);
+            *place = (front | !if_positive) & (back | !if_negative);
+            front = front.wrapping_sub(if_positive);
         }
         let mut packed = [[0; 2]; N];
         let bytes = packed[..weight].as_flattened_mut();
@@ -179,10 +185,12 @@ impl Terms {
     }
 }
 
-/// All ones if `a == b`, otherwise zero.
+/// Zeroes each sign for whose count `keep` gives 0 and not 1. Overwrites the counts.
 #[inline(always)]
-fn equality_mask(a: i16, b: i16) -> i16 {
-    i16::from(a == b).wrapping_neg()
+fn keep_where(signs: &mut [i16], counts: &mut [i16], keep: impl Fn(i16) -> i16) {
+    let masks = &mut counts[..signs.len()];
+    masks.iter_mut().for_each(|count| *count = keep(*count).wrapping_neg());
+    zip(signs, black_box(masks)).for_each(|(sign, mask)| *sign &= *mask);
 }
 
 /// Fills `packed` with fields of `BITS` bits. Each is the OR of the values that have it as their
@@ -192,7 +200,8 @@ fn scatter<const BITS: u32>(backend: Backend, places: &[i16], values: &[i16], pa
     backend.vectorised(
         #[inline(always)]
         move || {
-            let (mut indices, mut fields) = ([0; MAX_DRAWS], [0; MAX_DRAWS]);
+            let mut indices = [0; MAX_DRAWS];
+            let mut fields = [0; MAX_DRAWS];
             for ((index, field), (&place, &value)) in
                 zip(zip(&mut indices, &mut fields), zip(places, values))
             {
@@ -200,12 +209,15 @@ fn scatter<const BITS: u32>(backend: Backend, places: &[i16], values: &[i16], pa
                 (*index, *field) =
                     (bit >> 4, (value & (u16::MAX >> (16 - BITS)) as i16) << (bit & 15));
             }
+            // A barrier on each mask would cost far more than mixing this in.
+            let opaque_zero = black_box(0);
             for (stride, packed) in packed.chunks_mut(2 * STRIDE).enumerate() {
                 let here: [i16; STRIDE] = core::array::from_fn(|i| (stride * STRIDE + i) as i16);
                 let mut words = [0; STRIDE];
                 for (&index, &field) in zip(&indices[..places.len()], &fields) {
                     for i in 0..STRIDE {
-                        words[i] |= field & equality_mask(index, here[i]);
+                        let mask = i16::from(index == here[i]).wrapping_neg() ^ opaque_zero;
+                        words[i] |= field & mask;
                     }
                 }
                 packed.copy_from_slice(&words.map(i16::to_le_bytes).as_flattened()[..packed.len()]);
