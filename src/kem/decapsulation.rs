@@ -106,7 +106,7 @@ impl<S: ParameterSet> DecapsulationKey<S> {
         scrubbed(0, || Ok(Self::copy_of(&borrowed)))
     }
 
-    fn copy_of(borrowed: &DecapsulationKeyRef<'_, S>) -> Self {
+    pub(crate) fn copy_of(borrowed: &DecapsulationKeyRef<'_, S>) -> Self {
         let mut key = Self::BLANK;
         let (head, tail) = key.private.bytes.0.as_mut().split_at_mut(S::Scheme::HEAD_LEN);
         head.copy_from_slice(borrowed.head);

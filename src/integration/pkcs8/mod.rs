@@ -37,7 +37,8 @@ use zeroize::Zeroizing;
 pub use self::error::Error;
 use crate::wipe::scrubbed;
 use crate::{
-    DecapsulationKey, EncapsulationKey, ParameterSet, Smaug128, Smaug192, Smaug256, Timer,
+    DecapsulationKey, DecapsulationKeyRef, EncapsulationKey, ParameterSet, Smaug128, Smaug192,
+    Smaug256, Timer,
 };
 
 macro_rules! oids {
@@ -65,16 +66,14 @@ impl<S: ParameterSet + AssociatedOid> DecapsulationKey<S> {
     pub fn from_pkcs8_der(der: &[u8]) -> Result<Self, Error> {
         let info = PrivateKeyInfoRef::from_der(der).map_err(|cause| explain(der, cause))?;
         check_algorithm::<S>(&info.algorithm)?;
-        let expanded = unwrap_octets(info.private_key.as_bytes())?;
+        let key =
+            DecapsulationKeyRef::from_expanded_bytes(unwrap_octets(info.private_key.as_bytes())?)?;
         // Version 2 of PKCS#8 repeats the public key.
         let repeated = info.public_key.map(unwrap_bits).transpose()?;
-        scrubbed(size_of::<Self>(), || {
-            let key = Self::from_expanded_bytes(expanded)?;
-            if repeated.is_some_and(|public| public != key.encapsulation_key().as_bytes()) {
-                return Err(crate::Error::ForeignPublicKey.into());
-            }
-            Ok(key)
-        })
+        if repeated.is_some_and(|public| public != key.encapsulation_key().as_bytes()) {
+            return Err(crate::Error::ForeignPublicKey.into());
+        }
+        scrubbed(0, || Ok(Self::copy_of(&key)))
     }
 }
 
