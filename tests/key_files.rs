@@ -92,13 +92,15 @@ fn pem_loads_however_it_was_saved() {
         let body: Vec<_> = body.as_bytes().chunks(width).map(String::from_utf8_lossy).collect();
         format!("{begin}\n{}\n{end}\n", body.join("\n"))
     }
-    let savers: [fn(&str) -> String; 9] = [
+    let savers: [fn(&str) -> String; 11] = [
         |pem| pem.replace('\n', "\r\n"),
         |pem| pem.trim_end().into(),
         |pem| format!("Bag Attributes\n    friendlyName: 스마우그\n{pem}"),
         |pem| format!("A title\n\n{pem}").replace('\n', "\r\n").trim_end().into(),
         |pem| format!("\n\n{pem}\n \n"),
         |pem| format!("\u{feff}{pem}"),
+        |pem| pem.replace('\n', " \t\n"),
+        |pem| format!("key: |\n{pem}").replace('\n', "\n  "),
         |pem| rewrap(pem, 76),
         |pem| rewrap(pem, 70),
         |pem| rewrap(pem, usize::MAX),
@@ -126,6 +128,22 @@ fn broken_pem_names_its_fault() {
         ("\n".repeat(64 << 10) + &pem, "too long"),
     ] {
         assert_says(Private::from_pkcs8_pem(text), cause);
+    }
+}
+
+/// The line width comes from the file, so each small one must end in a key or an error.
+#[test]
+fn no_layout_makes_the_decoder_panic() {
+    let public = files().key.encapsulation_key().to_public_key_pem(LineEnding::LF).unwrap();
+    let body: String = public.lines().filter(|line| !line.starts_with('-')).collect();
+    for width in 1..=9 {
+        for len in (0..40).chain(body.len() - 12..=body.len()) {
+            let lines: Vec<_> = body.as_bytes()[..len].chunks(width).collect();
+            let (begin, end) = (b"-----BEGIN PUBLIC KEY-----\n", b"\n-----END PUBLIC KEY-----");
+            let outcome =
+                Public::from_public_key_pem([begin, &lines.join(&b'\n')[..], end].concat());
+            assert!(outcome.is_err() || len == body.len(), "width {width}, length {len}");
+        }
     }
 }
 

@@ -19,8 +19,8 @@ const PUBLIC: &str = "PUBLIC KEY";
 impl<S: ParameterSet + AssociatedOid> DecapsulationKey<S> {
     /// [`from_pkcs8_der`](Self::from_pkcs8_der) for PEM, as text or as the bytes of a file.
     ///
-    /// Line endings, line width, a byte-order mark, text above the block and blank lines below it
-    /// make no difference.
+    /// Line endings, line width, spaces around lines, blank lines, a byte-order mark and text above
+    /// the block make no difference.
     ///
     /// # Errors
     /// An [`Error`] that names the cause.
@@ -44,8 +44,8 @@ fn decode(text: &[u8], label: &str) -> Result<Zeroizing<Vec<u8>>, Error> {
     if text.len() > MAX_LEN {
         return Err(Error::TooLong);
     }
-    let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text).trim_ascii();
-    let mut decoder = Decoder::new_detect_wrap(text).map_err(Error::Pem)?;
+    let text = tidy(text);
+    let mut decoder = Decoder::new_detect_wrap(&text).map_err(Error::Pem)?;
     match decoder.type_label() {
         found if found == label => {}
         PUBLIC => return Err(Error::PublicForPrivate),
@@ -55,6 +55,20 @@ fn decode(text: &[u8], label: &str) -> Result<Zeroizing<Vec<u8>>, Error> {
     let mut der = Zeroizing::new(Vec::new());
     decoder.decode_to_end(&mut der).map_err(Error::Pem)?;
     Ok(der)
+}
+
+/// Drops a byte-order mark, blank lines, and spaces around lines, all of which the decoder refuses.
+/// Each test comes out the same for every Base64 digit, so the branches show only the layout.
+fn tidy(text: &[u8]) -> Zeroizing<Vec<u8>> {
+    let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
+    // Never grows, so leaves no copy behind.
+    let mut tidy = Zeroizing::new(Vec::with_capacity(text.len() + 1));
+    let lines = text.split(|byte| matches!(byte, b'\n' | b'\r')).map(<[u8]>::trim_ascii);
+    for line in lines.filter(|line| !line.is_empty()) {
+        tidy.extend_from_slice(line);
+        tidy.push(b'\n');
+    }
+    tidy
 }
 
 /// What to look for in the file. The decoder's own messages speak in the terms of RFC 7468, and
@@ -68,6 +82,6 @@ pub fn fault(cause: &pem::Error) -> &'static str {
         pem::Error::PreEncapsulationBoundary | pem::Error::PostEncapsulationBoundary => {
             "the last line is not the matching -----END line (the text is truncated, or goes on)"
         }
-        _ => "the body must be one block of Base64 in equal lines, with no spaces or blank lines",
+        _ => "the body must be one block of Base64 in lines of equal length",
     }
 }
