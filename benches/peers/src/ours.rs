@@ -53,7 +53,7 @@ fn every_interface<S: KemSet>(cases: &mut Cases, name: &str, level: u8) {
 }
 
 /// Keys, each with a ciphertext for it.
-fn pairs<S: ParameterSet>(len: usize) -> &'static [(DecapsulationKey<S>, Ciphertext<S>)] {
+pub fn pairs<S: ParameterSet>(len: usize) -> &'static [(DecapsulationKey<S>, Ciphertext<S>)] {
     pool(len, |_| {
         let dk = DecapsulationKey::<S>::generate_from_rng(&mut CheapRng);
         let (ct, _) = dk.encapsulation_key().encapsulate_with_rng(&mut CheapRng);
