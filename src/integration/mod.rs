@@ -8,3 +8,9 @@ pub mod pkcs8;
 pub mod rustls;
 #[cfg(feature = "serde")]
 mod serde;
+
+/// Compiles and runs the guide's recipes.
+#[cfg(all(doctest, feature = "getrandom", feature = "hybrid", feature = "rustls"))]
+#[cfg(all(feature = "hpke", feature = "pem", feature = "serde"))]
+#[doc = include_str!("../../docs/integration.md")]
+struct Guide;
