@@ -1,9 +1,13 @@
 //! The one place that chooses between vector and portable code.
 
-use crate::poly::pack::{self, Bits, Width};
-use crate::poly::{MAX_RANK, Multiplier, Operand, Poly, karatsuba};
+use crate::poly::pack::{self, Width};
+use crate::poly::{self, MAX_RANK, Multiplier, Operand, Poly};
 use crate::simd::Simd;
 use crate::wipe::Zero;
+
+/// Whether the target may be a microcontroller. Such builds leave out the tables and special cases
+/// that pay only where the compiler vectorises.
+pub const COMPACT: bool = usize::BITS < 64;
 
 /// The name of the back end in use: `"avx512"`, `"avx2"`, `"neon"` or `"portable"`.
 ///
@@ -114,7 +118,7 @@ impl Backend {
     pub fn multiplier(self, poly: &Poly, out: &mut Multiplier) {
         match self.0 {
             Some(simd) => simd.multiplier(poly, out),
-            None => pack::pack::<Bits<2>>(poly, &mut out.packed),
+            None => out.pack(poly),
         }
     }
 
@@ -127,36 +131,40 @@ impl Backend {
         out: &mut Poly,
     ) {
         const { assert!(K <= MAX_RANK) };
-        if let Some(simd) = self.0 {
-            return simd.dot(public, secret, out);
-        }
-        out.fill(0);
-        for (public, secret) in public.iter().zip(secret) {
-            karatsuba::multiply_add(&public[0], secret, out);
+        match self.0 {
+            Some(simd) => simd.dot(public, secret, out),
+            None => poly::dot(&mut |j, out| out.clone_from(&public[j][0]), secret, out),
         }
     }
 
     /// [`dot`](Self::dot) with public polynomials that `load` produces one at a time.
-    #[inline(never)]
+    #[inline(always)]
     pub fn dot_streamed<const K: usize>(
         self,
         mut load: impl FnMut(usize, &mut Poly),
         secret: &[Multiplier; K],
         out: &mut Poly,
     ) {
-        if self.0.is_some() {
-            let mut public = [Operand::ZERO; K];
-            for (j, operand) in public.iter_mut().enumerate() {
-                load(j, out);
-                self.operand(out, operand);
-            }
-            return self.dot(&public, secret, out);
+        const { assert!(K <= MAX_RANK) };
+        match self.0 {
+            Some(_) => self.gather_and_dot(load, secret, out),
+            None => poly::dot(&mut load, secret, out),
         }
-        let mut public = Poly::ZERO;
-        out.fill(0);
-        for (j, secret) in secret.iter().enumerate() {
-            load(j, &mut public);
-            karatsuba::multiply_add(&public, secret, out);
+    }
+
+    /// Out of line, so that the operands take stack only while they are needed.
+    #[inline(never)]
+    fn gather_and_dot<const K: usize>(
+        self,
+        mut load: impl FnMut(usize, &mut Poly),
+        secret: &[Multiplier; K],
+        out: &mut Poly,
+    ) {
+        let mut public = [Operand::ZERO; K];
+        for (j, operand) in public.iter_mut().enumerate() {
+            load(j, out);
+            self.operand(out, operand);
         }
+        self.dot(&public, secret, out);
     }
 }

@@ -1,4 +1,6 @@
-//! Branch-free comparisons.
+//! Comparisons and products whose time does not depend on their operands.
+
+use core::hint::black_box;
 
 use subtle::{Choice, ConditionallySelectable, ConstantTimeEq};
 
@@ -15,6 +17,38 @@ pub fn magnitude(x: i16) -> i16 {
     (x ^ sign).wrapping_sub(sign)
 }
 
+/// Without the M extension, a RISC-V core multiplies in a library loop that branches on each bit.
+const HAS_MULTIPLIER: bool = !cfg!(all(target_arch = "riscv32", not(target_feature = "m")));
+
+/// A number of `BITS` bits in two's complement, ready to multiply others.
+pub struct Factor<const BITS: usize> {
+    value: i32,
+    /// Each bit as a mask, for a core with no multiplier.
+    masks: [i32; BITS],
+}
+
+impl<const BITS: usize> Factor<BITS> {
+    #[inline(always)]
+    pub fn new(value: i32) -> Self {
+        if HAS_MULTIPLIER {
+            return Self { value, masks: [0; BITS] };
+        }
+        // The barrier keeps the optimiser from turning the masks into branches.
+        let masks = core::array::from_fn(|bit| value << (31 - bit) >> 31);
+        Self { value, masks: black_box(masks) }
+    }
+
+    /// The product, modulo 2^32.
+    #[inline(always)]
+    pub fn times(&self, x: i32) -> i32 {
+        if HAS_MULTIPLIER {
+            return x.wrapping_mul(self.value);
+        }
+        let sign = (x & self.masks[BITS - 1]).wrapping_neg();
+        self.masks[..BITS - 1].iter().rfold(sign, |sum, mask| (sum << 1).wrapping_add(x & mask))
+    }
+}
+
 /// Zero if and only if two strings of one length are equal.
 ///
 /// `subtle` puts a barrier on every byte of a slice, which would cost more than a polynomial
@@ -26,7 +60,7 @@ pub fn difference(a: &[u8], b: &[u8]) -> u8 {
 
 /// Whether two strings of one length are equal.
 pub fn equal(a: &[u8], b: &[u8]) -> Choice {
-    core::hint::black_box(difference(a, b)).ct_eq(&0)
+    black_box(difference(a, b)).ct_eq(&0)
 }
 
 /// Writes `if_set` to `out` when `choice` is set, and `otherwise` when it is not.

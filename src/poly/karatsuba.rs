@@ -11,18 +11,34 @@
 //!
 //! Unlike the polynomial form, this one accumulates in place and needs no double-length results.
 
-use super::pack::{Bits, unpack};
 use super::{Multiplier, N, Poly};
+use crate::ct::Factor;
 use crate::wipe::Zero;
 
 /// The size at which the schoolbook method takes over.
 const BASE: usize = 32;
 
+/// The bits of a sum of `N / BASE` ternary coefficients, in two's complement.
+const SECRET_BITS: usize = (N / BASE).ilog2() as usize + 2;
+
+/// Sets `out` to the inner product of `secret` with the polynomials that `load` produces.
+#[inline(never)]
+pub fn dot(load: &mut dyn FnMut(usize, &mut Poly), secret: &[Multiplier], out: &mut Poly) {
+    let mut public = Poly::ZERO;
+    out.fill(0);
+    for (j, secret) in secret.iter().enumerate() {
+        load(j, &mut public);
+        multiply_add(&public, secret, out);
+    }
+}
+
 /// Adds `public * secret` to `sum`.
 #[inline(never)]
-pub fn multiply_add(public: &Poly, secret: &Multiplier, sum: &mut Poly) {
+fn multiply_add(public: &Poly, secret: &Multiplier, sum: &mut Poly) {
     let mut vector = Poly::ZERO;
-    unpack::<Bits<2>, true>(&secret.packed, &mut vector);
+    for i in 0..N / 4 {
+        [vector[i], vector[i + 64], vector[i + 128], vector[i + 192]] = secret.column(i);
+    }
     // As x^256 = -1, the diagonals are `-public` followed by `public`.
     let diagonal = |quarter: usize, i: usize| {
         let c = public[quarter % 2 * (N / 2) + i];
@@ -70,9 +86,10 @@ fn split<const HALF: usize>(
     }
     product(block.as_flattened(), v1, sum0);
 
+    let [first, second] = &mut block;
     for i in 0..HALF {
-        block[0][i] = diagonal(2, i).wrapping_sub(diagonal(1, i));
-        block[1][i] = diagonal(3, i).wrapping_sub(diagonal(2, i));
+        first[i] = diagonal(2, i).wrapping_sub(diagonal(1, i));
+        second[i] = diagonal(3, i).wrapping_sub(diagonal(2, i));
     }
     product(block.as_flattened(), v0, sum1);
 }
@@ -81,8 +98,9 @@ fn split<const HALF: usize>(
 fn schoolbook(t: &[i16], vector: &mut [i16], sum: &mut [i16]) {
     let (t, vector, sum) = (&t[..2 * BASE], &vector[..BASE], &mut sum[..BASE]);
     for (j, &v) in vector.iter().enumerate() {
+        let v = Factor::<SECRET_BITS>::new(v.into());
         for (sum, &t) in sum.iter_mut().zip(&t[BASE - j..][..BASE]) {
-            *sum = sum.wrapping_add(t.wrapping_mul(v));
+            *sum = sum.wrapping_add(v.times(t.into()) as i16);
         }
     }
 }

@@ -3,7 +3,8 @@
 //! Every SMAUG-T modulus divides 2^16, so coefficients wrap freely and are reduced only when
 //! they are packed.
 
-pub mod karatsuba;
+mod karatsuba;
+mod ntt;
 pub mod pack;
 
 use core::ops::{Deref, DerefMut};
@@ -73,14 +74,44 @@ pub type Operand = [Poly; if WIDE { 2 } else { 1 }];
 /// A ternary polynomial, ready to multiply any number of [`Operand`]s.
 #[derive(Clone)]
 pub struct Multiplier {
-    /// For the portable back end: two bits for each coefficient, in two's complement.
-    pub packed: [u8; N / 4],
+    /// For the portable back end: a byte for each [`column`](Self::column).
+    packed: [u8; N / 4],
     /// For a vector back end: two twisted copies of the transform for each prime.
     pub twisted: [[Poly; 2]; if WIDE { 2 } else { 0 }],
 }
 
+impl Multiplier {
+    /// Fills in the portable form.
+    #[inline(never)]
+    pub fn pack(&mut self, poly: &Poly) {
+        for (i, byte) in self.packed.iter_mut().enumerate() {
+            let field = |quarter: usize| (poly[quarter * (N / 4) + i] as u8 & 3) << (2 * quarter);
+            *byte = field(0) | field(1) | field(2) | field(3);
+        }
+    }
+
+    /// Coefficient `i` of each quarter of the polynomial.
+    #[inline(always)]
+    fn column(&self, i: usize) -> [i16; 4] {
+        let field = |quarter: usize| (i32::from(self.packed[i]) << (30 - 2 * quarter) >> 30) as i16;
+        [field(0), field(1), field(2), field(3)]
+    }
+}
+
 impl Zero for Multiplier {
     const ZERO: Self = Self { packed: Zero::ZERO, twisted: Zero::ZERO };
+}
+
+/// Whether the portable product is the NTT, which needs a long multiplication in constant time.
+/// The Cortex-M3's is not, but no such core has floating point.
+const USES_NTT: bool =
+    cfg!(any(all(target_arch = "arm", target_abi = "eabihf"), smaug_product = "ntt"));
+
+/// Sets `out` to the inner product of `secret` with the polynomials that `load` produces, modulo
+/// 2^16, without vector instructions.
+#[inline(always)]
+pub fn dot(load: &mut dyn FnMut(usize, &mut Poly), secret: &[Multiplier], out: &mut Poly) {
+    if USES_NTT { ntt::dot(load, secret, out) } else { karatsuba::dot(load, secret, out) }
 }
 
 /// Maps a coefficient modulo `2^from` to the nearest one modulo `2^to`. Ties go up.
@@ -88,4 +119,46 @@ impl Zero for Multiplier {
 pub fn round(c: i16, from: usize, to: usize) -> i16 {
     let dropped = from - to;
     c.wrapping_add((1 << dropped) >> 1) >> dropped
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::array::uniform;
+    use proptest::prelude::*;
+
+    use super::*;
+
+    /// Whether both products agree when every term of a longest sum is `public * secret`.
+    fn agree(public: Poly, secret: &Poly) -> bool {
+        let mut multipliers = [Multiplier::ZERO; MAX_RANK];
+        multipliers.iter_mut().for_each(|multiplier| multiplier.pack(secret));
+        let [by_ntt, by_karatsuba] = [ntt::dot, karatsuba::dot].map(|dot| {
+            let mut out = Poly::ZERO;
+            dot(&mut |_, out| out.clone_from(&public), &multipliers, &mut out);
+            out.0
+        });
+        by_ntt == by_karatsuba
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn products_agree(
+            public in uniform(-MAX_COEFFICIENT..=MAX_COEFFICIENT),
+            secret in uniform(-1i16..=1),
+        ) {
+            prop_assert!(agree(Poly(public), &Poly(secret)));
+        }
+
+        #[test]
+        fn products_agree_on_the_largest_sums(positive in [any::<bool>(); N], negated: bool) {
+            let secret = Poly(positive.map(|positive| if positive { 1 } else { -1 }));
+            // Every term of the highest coefficient has the same sign.
+            let mut public = secret.clone();
+            public.reverse();
+            public.apply(|sign| sign * if negated { -MAX_COEFFICIENT } else { MAX_COEFFICIENT });
+            prop_assert!(agree(public, &secret));
+        }
+    }
 }

@@ -22,20 +22,38 @@ impl<const W: usize> Width for Bits<W> {
 pub const MAX_LEN: usize = Bits::<12>::LEN;
 
 /// Writes each coefficient, reduced modulo `2^W`.
-#[inline(never)]
+#[inline(always)]
 pub fn pack<W: Width>(poly: &Poly, bytes: &mut [u8]) {
-    let groups = poly.as_chunks::<8>().0;
-    for (group, bytes) in groups.iter().zip(bytes.chunks_exact_mut(W::BITS)) {
-        let (mut pending, mut filled, mut at) = (0u32, 0, 0);
-        for &c in group {
-            pending |= (c as u32 & ((1 << W::BITS) - 1)) << filled;
-            filled += W::BITS;
-            while filled >= 8 {
-                bytes[at] = pending as u8;
-                (pending, filled, at) = (pending >> 8, filled - 8, at + 1);
-            }
+    pack_fields(W::BITS, poly, bytes[..W::LEN].as_chunks_mut().0);
+}
+
+/// On a small core, all widths share one copy.
+#[cfg_attr(target_pointer_width = "64", inline(always))]
+#[cfg_attr(not(target_pointer_width = "64"), inline(never))]
+fn pack_fields(bits: usize, poly: &Poly, pairs: &mut [[u8; 2]]) {
+    let (mut pending, mut filled, mut pairs) = (0u32, 0, pairs.iter_mut());
+    for &c in poly.iter() {
+        pending |= (c as u32 & ((1 << bits) - 1)) << filled;
+        filled += bits;
+        if filled >= 16
+            && let Some(pair) = pairs.next()
+        {
+            *pair = (pending as u16).to_le_bytes();
+            (pending, filled) = (pending >> 16, filled - 16);
         }
     }
+}
+
+/// Repeats `$body` for each field of a group. A loop would survive `opt-level = "s"`, and reading
+/// the matrix would take eight times the instructions.
+macro_rules! for_each_field {
+    ($field:ident => $body:expr) => {
+        for_each_field!($field => $body; 0 1 2 3 4 5 6 7)
+    };
+    ($field:ident => $body:expr; $($index:literal)*) => {$({
+        let $field: usize = $index;
+        $body;
+    })*};
 }
 
 /// Reads each field: into `[-2^W / 2, 2^W / 2)` if `CENTRED`, otherwise into `[0, 2^W)`.
@@ -44,18 +62,14 @@ pub fn pack<W: Width>(poly: &Poly, bytes: &mut [u8]) {
 /// otherwise turn arithmetic on a secret bit into a branch.
 #[inline(never)]
 pub fn unpack<W: Width, const CENTRED: bool>(bytes: &[u8], poly: &mut Poly) {
-    let groups = poly.as_chunks_mut::<8>().0;
-    for (group, bytes) in groups.iter_mut().zip(bytes.chunks_exact(W::BITS)) {
-        let (mut pending, mut filled, mut at) = (0u32, 0, 0);
-        for c in group {
-            while filled < W::BITS {
-                pending |= u32::from(bytes[at]) << filled;
-                (filled, at) = (filled + 8, at + 1);
-            }
-            let spare = 32 - W::BITS;
-            let on_top = pending << spare;
-            *c = if CENTRED { (on_top as i32 >> spare) as i16 } else { (on_top >> spare) as i16 };
-            (pending, filled) = (pending >> W::BITS, filled - W::BITS);
-        }
+    let bytes = &bytes[..W::LEN];
+    for (i, group) in poly.as_chunks_mut::<8>().0.iter_mut().enumerate() {
+        let mut fields = [0; 16];
+        fields[..W::BITS].copy_from_slice(&bytes[i * W::BITS..][..W::BITS]);
+        let (fields, spare) = (u128::from_le_bytes(fields), 32 - W::BITS);
+        for_each_field!(k => {
+            let on_top = ((fields >> (k * W::BITS)) as u32) << spare;
+            group[k] = if CENTRED { (on_top as i32 >> spare) as i16 } else { (on_top >> spare) as i16 }
+        });
     }
 }
