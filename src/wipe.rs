@@ -37,15 +37,22 @@ pub fn wipe<T: Zero>(value: &mut T) {
     zeroize::optimization_barrier(value);
 }
 
-/// Stack for what sits below an operation's buffers: sponges, kernels and their spills.
-const FRAMES: usize = match (WIDE, usize::BITS, cfg!(debug_assertions)) {
+/// Whether the target is a microcontroller, where every byte of stack counts.
+const TIGHT: bool = cfg!(all(target_os = "none", target_pointer_width = "32"));
+
+/// Stack for what sits below an operation's buffers: sponges, kernels and their spills. Without a
+/// vector back end, it is all that SMAUG-T uses. `scripts/firmware` checks the tight figure.
+const FRAMES: usize = match (WIDE, TIGHT, cfg!(debug_assertions)) {
     (true, _, false) => 5 << 10,
     (true, _, true) => 32 << 10,
-    (false, 64, false) => 5 << 10,
-    (false, 64, true) => 16 << 10,
-    (false, _, false) => 3 << 10,
-    (false, _, true) => 8 << 10,
+    (false, false, false) => 6 << 10,
+    (false, false, true) => 24 << 10,
+    (false, true, false) => TIGHT_STEP - 128,
+    (false, true, true) => 8 << 10,
 };
+
+/// The least that is ever erased. It leaves the calling method 224 bytes of 4 KiB.
+const TIGHT_STEP: usize = 3872;
 
 /// Runs `operation`, then erases the stack below the caller: `buffers` bytes and [`FRAMES`].
 ///
@@ -66,8 +73,9 @@ pub fn scrubbed<T>(buffers: usize, operation: impl FnOnce() -> T) -> T {
         operation()
     }
 
-    // The result is built in the operation's frame, and unoptimised code moves it once more.
-    let copies = if cfg!(debug_assertions) { 2 } else { 1 };
+    // The result is built in the operation's frame, and may be moved once more. An optimised build
+    // with room to spare has that much slack in `FRAMES`.
+    let copies = if TIGHT || cfg!(debug_assertions) { 2 } else { 1 };
     let _scrub = Scrub(buffers + copies * size_of::<T>() + FRAMES);
     in_own_frame(operation)
 }
@@ -83,5 +91,8 @@ fn erase_stack(bytes: usize) {
             zeroize::zeroize_stack::<{ $largest << 10 }>()
         };
     }
-    first_that_fits!(3 4 6 8 10 12 14 16 18 20 22 24 28 32 36 40 48 56 64 72 80; 88);
+    if bytes <= TIGHT_STEP {
+        return zeroize::zeroize_stack::<TIGHT_STEP>();
+    }
+    first_that_fits!(5 6 7 8 10 12 14 16 18 20 22 24 28 32 36 40 48 56 64 72 80 88 96 112 128 160 192; 256);
 }

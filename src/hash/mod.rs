@@ -11,7 +11,9 @@ use shake::digest::{ExtendableOutput, FixedOutput, Update, XofReader};
 use shake::{Shake128, Shake256};
 
 use self::lanes::Lanes;
+use self::sponge::Sponge;
 pub use self::streams::{Streams, Suffix};
+use crate::backend::COMPACT;
 use crate::simd::WIDE;
 
 /// How many hashes run side by side, and so how many operations a batch groups.
@@ -84,9 +86,11 @@ impl Suite for Fips202 {
     #[inline(never)]
     fn run(Job { function, input, output }: Job<'_>) {
         match function {
+            Function::DeriveFromDigest => derive_from_digest::<Self>(input, output),
+            // Each hasher below brings its own sponge, and a kilobyte of flash in all.
+            _ if COMPACT => Sponge::run(Job::new(function, input, output)),
             Function::Digest => digest::<Sha3_256>(input, output),
             Function::WideDigest => digest::<Sha3_512>(input, output),
-            Function::DeriveFromDigest => derive_from_digest::<Self>(input, output),
             Function::PublicStream => squeeze::<Shake128>(input, output),
             Function::Derive | Function::SecretStream => squeeze::<Shake256>(input, output),
         }

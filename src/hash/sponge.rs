@@ -2,9 +2,10 @@
 
 use core::mem::take;
 
-use keccak::State1600;
+use keccak::{Keccak, State1600};
 
 use super::{Function, Job};
+use crate::backend::COMPACT;
 
 const SHA3: u8 = 0x06;
 const SHAKE: u8 = 0x1F;
@@ -25,6 +26,19 @@ pub struct Sponge<'a> {
 }
 
 impl<'a> Sponge<'a> {
+    /// Does a whole job of one hash, outside the lanes.
+    #[inline(never)]
+    pub fn run(job: Job<'a>) {
+        let mut state = [0; 25];
+        let mut sponge = Self::start(job, None, &mut state);
+        Keccak::new().with_f1600(|permute| {
+            permute(&mut state);
+            while !sponge.advance(&mut state) {
+                permute(&mut state);
+            }
+        });
+    }
+
     /// Sets `state` up for the job's first permutation.
     #[inline(always)]
     pub fn start(
@@ -44,11 +58,11 @@ impl<'a> Sponge<'a> {
             sponge.absorb(state);
             return sponge;
         }
-        let key = (function == Function::DeriveFromDigest).then(|| take(&mut input[0]));
+        let key = (!COMPACT && function == Function::DeriveFromDigest).then(|| take(&mut input[0]));
         *state = [0; 25];
 
         // Most jobs are a seed and a short suffix, which take a few plain stores.
-        if input[0].len() == 32 && input[1].len() < 8 {
+        if !COMPACT && input[0].len() == 32 && input[1].len() < 8 {
             xor_words(&mut state[..4], input[0]);
             state[4] =
                 input[1].iter().rfold(padding.into(), |word, &byte| word << 8 | u64::from(byte));
@@ -67,7 +81,7 @@ impl<'a> Sponge<'a> {
         if self.padding != 0 {
             self.absorb(state);
             false
-        } else if let Some(key) = self.key {
+        } else if !COMPACT && let Some(key) = self.key {
             self.hash_digest_with(key, state);
             false
         } else {
@@ -78,11 +92,11 @@ impl<'a> Sponge<'a> {
 
     #[inline(never)]
     fn absorb(&mut self, state: &mut State1600) {
-        if self.input[0].is_empty() {
+        if !COMPACT && self.input[0].is_empty() {
             self.input.swap(0, 1);
         }
-        if let (RATE_256, Some((block, rest))) =
-            (self.rate, self.input[0].split_first_chunk::<RATE_256>())
+        if let (false, RATE_256, Some((block, rest))) =
+            (COMPACT, self.rate, self.input[0].split_first_chunk::<RATE_256>())
         {
             self.input[0] = rest;
             return xor_words(state, block);

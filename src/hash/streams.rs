@@ -1,5 +1,7 @@
 //! Families of pseudorandom streams that differ only in a short suffix to their seed.
 
+use core::iter::{from_fn, zip};
+
 use super::{Function, Job, Suite};
 use crate::simd::WIDE;
 use crate::wipe::Zero;
@@ -28,15 +30,30 @@ impl Suffix {
     }
 }
 
+/// What defines a grid of streams.
+struct Recipe {
+    function: Function,
+    len: usize,
+    seed: [u8; 32],
+    /// From a row and a column. The `Option` lets a blank grid be all zeros.
+    suffix: Option<fn(usize, usize) -> Suffix>,
+}
+
+impl Recipe {
+    #[inline(never)]
+    fn hash<H: Suite>(&self, row: usize, column: usize, buffer: &mut [u8]) {
+        let suffix = self.suffix.expect("streams are requested before they are read")(row, column);
+        H::run(Job::new(self.function, [&self.seed, suffix.as_bytes()], &mut buffer[..self.len]));
+    }
+}
+
 /// A grid of streams, each up to `CAPACITY` bytes long.
 ///
 /// A build with a vector back end hashes them all ahead, in whatever lanes are free. Any other
 /// build stores nothing and hashes each stream when it is read. Scheme code is the same for both.
 pub struct Streams<const CAPACITY: usize, const COLUMNS: usize, const ROWS: usize = 1> {
-    function: Function,
-    len: usize,
-    seed: [u8; 32],
-    suffixes: [[Suffix; COLUMNS]; ROWS],
+    recipe: Recipe,
+    suffixes: [[[Suffix; COLUMNS]; ROWS]; WIDE as usize],
     ahead: [[[[u8; CAPACITY]; COLUMNS]; ROWS]; WIDE as usize],
 }
 
@@ -44,10 +61,8 @@ impl<const CAPACITY: usize, const COLUMNS: usize, const ROWS: usize> Zero
     for Streams<CAPACITY, COLUMNS, ROWS>
 {
     const ZERO: Self = Self {
-        function: Function::Digest,
-        len: 0,
-        seed: [0; 32],
-        suffixes: [[Suffix::one(0); COLUMNS]; ROWS],
+        recipe: Recipe { function: Function::Digest, len: 0, seed: [0; 32], suffix: None },
+        suffixes: [[[Suffix::one(0); COLUMNS]; ROWS]; WIDE as usize],
         ahead: Zero::ZERO,
     };
 }
@@ -57,30 +72,33 @@ impl<const CAPACITY: usize, const COLUMNS: usize, const ROWS: usize>
 {
     /// Defines the streams, and returns the jobs that must be done before any is read.
     #[inline(always)]
-    pub fn request<'a, F: Fn(usize, usize) -> Suffix>(
+    pub fn request<'a>(
         &'a mut self,
         function: Function,
         seed: &[u8],
         len: usize,
-        suffix: F,
-    ) -> impl Iterator<Item = Job<'a>> + use<'a, F, CAPACITY, COLUMNS, ROWS> {
-        (self.function, self.len) = (function, len);
-        self.seed.copy_from_slice(&seed[..32]);
-        for (row, suffixes) in self.suffixes.iter_mut().enumerate() {
+        suffix: fn(usize, usize) -> Suffix,
+    ) -> impl Iterator<Item = Job<'a>> + use<'a, CAPACITY, COLUMNS, ROWS> {
+        let recipe = &mut self.recipe;
+        (recipe.function, recipe.len, recipe.suffix) = (function, len, Some(suffix));
+        recipe.seed.copy_from_slice(&seed[..32]);
+        let suffixes = self.suffixes.as_flattened_mut();
+        for (row, suffixes) in suffixes.iter_mut().enumerate() {
             for (column, slot) in suffixes.iter_mut().enumerate() {
                 *slot = suffix(row, column);
             }
         }
-        let seed = &self.seed;
-        let buffers = self.ahead.as_flattened_mut().as_flattened_mut();
-        buffers.iter_mut().zip(self.suffixes.as_flattened()).map(move |(buffer, suffix)| {
+        let (seed, buffers) = (&recipe.seed, self.ahead.as_flattened_mut().as_flattened_mut());
+        let mut jobs = zip(buffers, suffixes.as_flattened()).map(move |(buffer, suffix)| {
             Job::new(function, [seed, suffix.as_bytes()], &mut buffer[..len])
-        })
+        });
+        // Saying that there are none lets the optimiser drop them from a queue of jobs.
+        from_fn(move || if WIDE { jobs.next() } else { None })
     }
 
     /// The seed that all the streams share.
     pub fn seed(&self) -> &[u8; 32] {
-        &self.seed
+        &self.recipe.seed
     }
 
     /// Passes one stream to `consume`. Bytes past the requested length are zero.
@@ -93,7 +111,7 @@ impl<const CAPACITY: usize, const COLUMNS: usize, const ROWS: usize>
     ) -> T {
         match self.ahead.first() {
             Some(buffers) => consume(&buffers[row][column]),
-            None => self.hash_now::<H, T>(self.suffixes[row][column], consume),
+            None => self.hash_now::<H, T>(row, column, consume),
         }
     }
 
@@ -101,11 +119,12 @@ impl<const CAPACITY: usize, const COLUMNS: usize, const ROWS: usize>
     #[inline(never)]
     fn hash_now<H: Suite, T>(
         &self,
-        suffix: Suffix,
+        row: usize,
+        column: usize,
         consume: impl FnOnce(&[u8; CAPACITY]) -> T,
     ) -> T {
         let mut buffer = [0; CAPACITY];
-        H::run(Job::new(self.function, [&self.seed, suffix.as_bytes()], &mut buffer[..self.len]));
+        self.recipe.hash::<H>(row, column, &mut buffer);
         consume(&buffer)
     }
 }

@@ -259,8 +259,7 @@ macro_rules! decapsulation_methods {
             /// A ciphertext that was damaged, or meant for another key, gives an unrelated key and
             /// no error. Neither the result nor the time taken tells the two cases apart.
             pub fn decapsulate(&self, ciphertext: &Ciphertext<S>) -> SharedKey {
-                let key = self.view();
-                scrubbed(buffers(&key.public, 1), || decapsulate_one::<S>(&key, ciphertext.as_bytes()))
+                scrubbed(buffers(&self.view().public, 1), || decapsulate_one::<S>(&self.view(), ciphertext.as_bytes()))
             }
 
             /// [`decapsulate`](Self::decapsulate) without copying the bytes into a [`Ciphertext`].
@@ -269,8 +268,8 @@ macro_rules! decapsulation_methods {
             /// [`Error::Length`].
             pub fn decapsulate_bytes(&self, ciphertext: &[u8]) -> Result<SharedKey, Error> {
                 check_len::<S, S::CiphertextBytes>("ciphertext", ciphertext)?;
-                let key = self.view();
-                scrubbed(buffers(&key.public, 1), || Ok(decapsulate_one::<S>(&key, ciphertext)))
+                // Viewed inside the closure, a key that is not prepared links no code for one that is.
+                scrubbed(buffers(&self.view().public, 1), || Ok(decapsulate_one::<S>(&self.view(), ciphertext)))
             }
 
             /// Fills `keys`, exactly as a loop over [`decapsulate`](Self::decapsulate) would, but

@@ -204,9 +204,9 @@ macro_rules! encapsulation_methods {
                 rng: &mut R,
                 ciphertext: &mut S::CiphertextBytes,
             ) -> Result<SharedKey, R::Error> {
-                let key = self.view();
-                scrubbed(buffers(&key, 1), || {
-                    encapsulate_one::<S, _>(&key, |message| rng.try_fill_bytes(message), ciphertext.as_mut())
+                // Viewed inside the closure, a key that is not prepared links no code for one that is.
+                scrubbed(buffers(&self.view(), 1), || {
+                    encapsulate_one::<S, _>(&self.view(), |message| rng.try_fill_bytes(message), ciphertext.as_mut())
                 })
             }
 

@@ -47,19 +47,18 @@ impl Findings {
     }
 
     pub fn verdict(&self) -> Result<(), Error> {
+        let no_late_noise = u32::from(self.late_noise.ct_eq(&0).unwrap_u8());
+        let findings = [no_late_noise, self.large_noise, self.wrong_weight, self.invalid_code];
         // The last cause that applies is reported.
-        let causes = [
-            (Error::WeakNoise, self.late_noise.ct_eq(&0)),
-            (Error::ForeignPublicKey, self.large_noise.ct_ne(&0)),
-            (Error::WrongWeight, self.wrong_weight.ct_ne(&0)),
-            (Error::InvalidCode, self.invalid_code.ct_ne(&0)),
-        ];
         let mut verdict = u8::MAX;
-        for (index, (_, applies)) in (0..).zip(&causes) {
-            verdict.conditional_assign(&index, *applies);
+        for (index, finding) in (0..).zip(findings) {
+            verdict.conditional_assign(&index, finding.ct_ne(&0));
         }
         // Public: the caller receives the verdict.
         declassify(&mut verdict);
-        causes.get(usize::from(verdict)).map_or(Ok(()), |(cause, _)| Err(*cause))
+        // An error built on the stack could carry stale secrets out in its unused bytes.
+        const CAUSES: &[Error] =
+            &[Error::WeakNoise, Error::ForeignPublicKey, Error::WrongWeight, Error::InvalidCode];
+        CAUSES.get(usize::from(verdict)).map_or(Ok(()), |cause| Err(*cause))
     }
 }

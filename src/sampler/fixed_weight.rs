@@ -3,7 +3,8 @@
 //! Position `c` draws a uniform number below `256 - c`, and is zero if that is less than the
 //! number of zeros still to place.
 
-use crate::backend::Backend;
+use crate::backend::{Backend, COMPACT};
+use crate::ct::Factor;
 use crate::hash::{Function, Job, Streams, Suffix, Suite};
 use crate::poly::{N, Poly};
 use crate::taint::declassify;
@@ -100,8 +101,12 @@ fn draw_again<H: Suite>(backend: Backend, sigma: &[u8], index: usize, draft: &mu
 #[inline(always)]
 fn scale(word: [u8; 2], c: usize) -> (u8, u8) {
     let word = u16::from_le_bytes(word);
-    let high = u32::from(word).wrapping_mul(u32::from(LEFT[c])) >> 16;
-    let low = word.wrapping_mul(LEFT[c]);
+    let (high, low) = if COMPACT {
+        let product = Factor::<10>::new((N - c) as i32).times(word.into()) as u32;
+        (product >> 16, product as u16)
+    } else {
+        (u32::from(word).wrapping_mul(u32::from(LEFT[c])) >> 16, word.wrapping_mul(LEFT[c]))
+    };
     // The borrow out of `low - EXCESS[c]`.
     let discard = (!low & low.wrapping_sub(u16::from(EXCESS[c]))) >> 15;
     (high as u8, discard as u8)
