@@ -92,6 +92,8 @@ pub use crate::integration::hpke;
 pub use crate::integration::pkcs8;
 #[cfg(feature = "rustls")]
 pub use crate::integration::rustls;
+#[cfg(feature = "hiding")]
+pub use crate::kem::HidingSet;
 pub use crate::kem::{
     Ciphertext, DecapsulationKey, DecapsulationKeyRef, EncapsulationKey, EncapsulationKeyRef,
     KemSet, PreparedDecapsulationKey, PreparedEncapsulationKey, SecretBytes, SharedKey,

@@ -84,18 +84,10 @@ impl<S: SmaugSet, const K: usize> Pke for Cpa<S, K> {
         sparse_cbd::request(r, coins, S::PARAMS.r)
     }
 
-    /// `b = e - A s`.
     #[inline(never)]
     fn generate(backend: Backend, streams: &KeyStreams<K>, secret: &mut [u8], public: &mut [u8]) {
-        fixed_weight::sample::<S::Suite, K>(backend, &streams.s, S::PARAMS.weight, |i, s_i| {
-            backend.apply(s_i, |s| 1i16.wrapping_sub(s));
-            backend.pack::<Code>(s_i, &mut secret[i * Code::LEN..]);
-        });
-        public[..RHO_LEN].copy_from_slice(streams.a.seed());
-        Self::for_each_row(backend, &streams.a, secret, |i, b_i| {
-            backend.apply(b_i, i16::wrapping_neg);
-            streams.e.read::<S::Suite, _>(0, i, |e_i| gaussian::add_to(backend, e_i, b_i));
-            backend.pack::<S::Q>(b_i, &mut public[RHO_LEN + i * S::Q::LEN..]);
+        Self::generate_with(backend, streams, secret, public, |i, e, b_i| {
+            e.read::<S::Suite, _>(0, i, |e_i| gaussian::add_to(backend, e_i, b_i));
         });
     }
 
@@ -106,7 +98,7 @@ impl<S: SmaugSet, const K: usize> Pke for Cpa<S, K> {
         }
         let mut a = Matrix::ZERO;
         run_all::<S::Suite>(Self::request_matrix(&mut a, public));
-        Self::for_each_row(backend, &a, secret, |i, e_i| {
+        Self::for_each_row(backend, &a, secret, &mut |i, e_i| {
             Self::add_b(backend, public, i, e_i);
             backend.vectorised(
                 #[inline(always)]
@@ -147,7 +139,8 @@ impl<S: SmaugSet, const K: usize> Pke for Cpa<S, K> {
         randomness: &Self::Randomness,
         ciphertext: &mut Sink<'_>,
     ) {
-        let (mut r, mut c) = ([Multiplier::ZERO; K], Poly::ZERO);
+        let mut r = [Multiplier::ZERO; K];
+        let mut c = Poly::ZERO;
         for (j, r_j) in r.iter_mut().enumerate() {
             randomness.read::<S::Suite, _>(0, j, |stream| {
                 sparse_cbd::sample(backend, S::PARAMS.r, stream, &mut c);
@@ -199,6 +192,27 @@ impl<S: SmaugSet, const K: usize> Pke for Cpa<S, K> {
 /// The steps with a polynomial of their own stay out of line, so that it is off the stack while
 /// their caller multiplies.
 impl<S: SmaugSet, const K: usize> Cpa<S, K> {
+    /// `b = e - A s`, where `add_noise` adds a polynomial of `e`.
+    #[inline(always)]
+    pub(crate) fn generate_with(
+        backend: Backend,
+        streams: &KeyStreams<K>,
+        secret: &mut [u8],
+        public: &mut [u8],
+        add_noise: impl Fn(usize, &gaussian::Noise<K>, &mut Poly),
+    ) {
+        fixed_weight::sample::<S::Suite, K>(backend, &streams.s, S::PARAMS.weight, |i, s_i| {
+            backend.apply(s_i, |s| 1i16.wrapping_sub(s));
+            backend.pack::<Code>(s_i, &mut secret[i * Code::LEN..]);
+        });
+        public[..RHO_LEN].copy_from_slice(streams.a.seed());
+        Self::for_each_row(backend, &streams.a, secret, &mut |i, b_i| {
+            backend.apply(b_i, i16::wrapping_neg);
+            add_noise(i, &streams.e, b_i);
+            backend.pack::<S::Q>(b_i, &mut public[RHO_LEN + i * S::Q::LEN..]);
+        });
+    }
+
     fn load_a(backend: Backend, a: &Matrix<K>, at: (usize, usize), out: &mut Poly) {
         matrix::entry::<S::Suite, S::Q, K>(backend, a, at, out);
     }
@@ -213,9 +227,10 @@ impl<S: SmaugSet, const K: usize> Cpa<S, K> {
         backend: Backend,
         a: &Matrix<K>,
         secret: &[u8],
-        mut consume: impl FnMut(usize, &mut Poly),
+        consume: &mut dyn FnMut(usize, &mut Poly),
     ) {
-        let (mut s, mut row) = ([Multiplier::ZERO; K], Poly::ZERO);
+        let mut s = [Multiplier::ZERO; K];
+        let mut row = Poly::ZERO;
         Self::prepare_secret(backend, secret, &mut s);
         for i in 0..K {
             backend.dot_streamed(|j, out| Self::load_a(backend, a, (i, j), out), &s, &mut row);

@@ -84,25 +84,9 @@ impl<P: Pke> Scheme for Fo<P> {
     type PreparedSecret = P::PreparedSecret;
 
     fn generate<const GROUP: usize>(backend: Backend, requests: &mut [Generation<'_>]) {
-        let mut seeds = [[0; 64]; GROUP];
-        let mut streams = [P::KeyStreams::ZERO; GROUP];
-        run_all::<P::Suite>(zip(&*requests, &mut seeds).map(|(request, seeds)| {
-            Job::new(
-                Function::WideDigest,
-                [Self::split_seed(request.seed).0, P::Rules::SEED_SUFFIX],
-                seeds,
-            )
-        }));
-        run_all::<P::Suite>(
-            zip(&mut streams, &seeds[..requests.len()])
-                .flat_map(|(streams, seeds)| P::request_key(streams, seeds)),
-        );
-        for (request, streams) in zip(requests, &streams) {
-            let (secret, d) = request.head.split_at_mut(P::SECRET_LEN);
-            P::generate(backend, streams, secret, request.public);
-            let d = if P::Rules::KYBER_LAYOUT { &mut *request.tail } else { d };
-            d.copy_from_slice(Self::split_seed(request.seed).1);
-        }
+        Self::generate_with::<GROUP>(requests, |streams, secret, public| {
+            P::generate(backend, streams, secret, public);
+        });
     }
 
     fn digest(public: &[u8], out: &mut [u8]) {
@@ -180,6 +164,33 @@ impl<P: Pke> Scheme for Fo<P> {
 }
 
 impl<P: Pke> Fo<P> {
+    /// Derives key pairs, with `generate` in the place of [`Pke::generate`].
+    #[inline(always)]
+    pub(crate) fn generate_with<const GROUP: usize>(
+        requests: &mut [Generation<'_>],
+        generate: impl Fn(&P::KeyStreams, &mut [u8], &mut [u8]),
+    ) {
+        let mut seeds = [[0; 64]; GROUP];
+        let mut streams = [P::KeyStreams::ZERO; GROUP];
+        run_all::<P::Suite>(zip(&*requests, &mut seeds).map(|(request, seeds)| {
+            Job::new(
+                Function::WideDigest,
+                [Self::split_seed(request.seed).0, P::Rules::SEED_SUFFIX],
+                seeds,
+            )
+        }));
+        run_all::<P::Suite>(
+            zip(&mut streams, &seeds[..requests.len()])
+                .flat_map(|(streams, seeds)| P::request_key(streams, seeds)),
+        );
+        for (request, streams) in zip(requests, &streams) {
+            let (secret, d) = request.head.split_at_mut(P::SECRET_LEN);
+            generate(streams, secret, request.public);
+            let d = if P::Rules::KYBER_LAYOUT { &mut *request.tail } else { d };
+            d.copy_from_slice(Self::split_seed(request.seed).1);
+        }
+    }
+
     /// The encryption scheme's seed, and `d`, the secret behind rejection keys.
     #[inline(always)]
     fn split_seed(seed: &[u8]) -> (&[u8], &[u8]) {

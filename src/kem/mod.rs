@@ -7,6 +7,8 @@ pub mod encapsulation;
 pub mod encoding;
 pub mod fo;
 mod generation;
+#[cfg(feature = "hiding")]
+mod hiding;
 mod key_check;
 pub mod pke;
 pub mod rules;
@@ -16,5 +18,7 @@ mod values;
 
 pub use self::decapsulation::{DecapsulationKey, DecapsulationKeyRef, PreparedDecapsulationKey};
 pub use self::encapsulation::{EncapsulationKey, EncapsulationKeyRef, PreparedEncapsulationKey};
+#[cfg(feature = "hiding")]
+pub use self::hiding::HidingSet;
 pub use self::traits::KemSet;
 pub use self::values::{Ciphertext, SecretBytes, SharedKey};

@@ -4,7 +4,9 @@
 //! each. Nine bits form a number `u`, whose magnitude is the count of [`THRESHOLDS`] that it
 //! reaches. The tenth is the sign.
 
-use crate::backend::Backend;
+use core::hint::black_box;
+
+use crate::backend::{Backend, COMPACT};
 use crate::hash::{Function, Job, Streams, Suffix};
 use crate::poly::pack::{Bits, Width};
 use crate::poly::{N, Poly};
@@ -54,9 +56,25 @@ pub fn circuit(draws: &[u8; DRAW_BITS]) -> [u8; 3] {
     [odd, two ^ (odd & negative), negative]
 }
 
+/// The coefficient in one lane of the [`circuit`]'s result.
+#[inline(always)]
+fn coefficient(bits: [u8; 3], lane: usize) -> i16 {
+    let bit = |j: usize| i16::from(bits[j]) >> lane & 1;
+    (bit(0) | bit(1) << 1).wrapping_sub(bit(2) << 2)
+}
+
 /// Adds the polynomial that `stream` stands for to `sum`.
 #[inline(never)]
 pub fn add_to(backend: Backend, stream: &[u8; LEN], sum: &mut Poly) {
+    if COMPACT {
+        for (draws, sums) in stream.as_chunks().0.iter().zip(sum.as_chunks_mut::<8>().0) {
+            let bits = black_box(circuit(draws));
+            for (lane, c) in sums.iter_mut().enumerate() {
+                *c = c.wrapping_add(coefficient(bits, lane));
+            }
+        }
+        return;
+    }
     let mut planes = [[0; N / 8]; 3];
     backend.vectorised(
         #[inline(always)]
@@ -71,6 +89,19 @@ pub fn add_to(backend: Backend, stream: &[u8; LEN], sum: &mut Poly) {
     backend.combine(sum, &bits, |c, bit| c.wrapping_sub(bit << 2));
 }
 
+/// [`add_to`], one coefficient at a time. Nothing is computed for a position before its turn.
+#[cfg(feature = "hiding")]
+#[inline(never)]
+pub fn add_in_order(stream: &[u8; LEN], order: &[u8; N], sum: &mut Poly) {
+    for position in order.iter().map(|&position| usize::from(position)) {
+        let mut draws = stream.as_chunks::<DRAW_BITS>().0[position / 8];
+        draws.iter_mut().for_each(|bits| *bits = *bits >> (position % 8) & 1);
+        // The barriers keep the optimiser from seeing single bits that it could branch on.
+        let bits = black_box(circuit(black_box(&draws)));
+        sum[position] = sum[position].wrapping_add(coefficient(bits, 0));
+    }
+}
+
 /// Regroups the stream first, two bytes at a time, so that the circuit runs across vectors.
 #[inline(always)]
 fn run_circuit(stream: &[u8; LEN], planes: &mut [[u8; N / 8]; 3]) {
@@ -80,7 +111,7 @@ fn run_circuit(stream: &[u8; LEN], planes: &mut [[u8; N / 8]; 3]) {
             column[i] = u16::from_le_bytes(*pair);
         }
     }
-    let columns = core::hint::black_box(&columns);
+    let columns = black_box(&columns);
     let mut result = [[0; N / 8]; 3];
     for i in 0..N / 8 {
         let mut draws = [0; DRAW_BITS];

@@ -3,4 +3,6 @@
 pub mod fixed_weight;
 pub mod gaussian;
 pub mod matrix;
+#[cfg(feature = "hiding")]
+pub mod shuffle;
 pub mod sparse_cbd;
