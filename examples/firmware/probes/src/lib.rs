@@ -1,0 +1,11 @@
+//! What the probes share.
+
+#![no_std]
+
+pub mod exchange;
+pub mod known;
+#[cfg(all(target_arch = "arm", target_abi = "eabihf"))]
+pub mod peer;
+mod replay;
+#[cfg(any(target_arch = "arm", target_arch = "riscv32"))]
+pub mod stack;
