@@ -31,7 +31,6 @@ use crate::wipe::{Zero, scrubbed, wipe};
 /// assert_eq!(DecapsulationKey::from_expanded_bytes(&key.to_expanded_bytes())?, key);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone)]
 pub struct DecapsulationKey<S: ParameterSet> {
     pub(crate) private: Private<S>,
     pub(crate) public: EncapsulationKey<S>,
@@ -49,7 +48,6 @@ pub struct DecapsulationKeyRef<'a, S: ParameterSet> {
 /// A [`DecapsulationKey`] with its matrix, transforms and hash computed once. Wiped on drop.
 ///
 /// It is large, up to 30 KiB, so share one among threads rather than clone it.
-#[derive(Clone)]
 pub struct PreparedDecapsulationKey<S: ParameterSet> {
     private: Private<S>,
     public: PreparedEncapsulationKey<S>,
@@ -214,6 +212,28 @@ impl<S: ParameterSet> PreparedDecapsulationKey<S> {
 
     pub(crate) fn view(&self) -> SecretKey<'_, S::Scheme> {
         SecretKey { prepared: Some(&self.prepared), ..self.private.view(self.public.view()) }
+    }
+}
+
+// A derived clone would leave copies on the stack, and stale stack bytes in the padding.
+impl<S: ParameterSet> Clone for DecapsulationKey<S> {
+    fn clone(&self) -> Self {
+        scrubbed(size_of::<Self>(), || Self {
+            private: self.private.clone(),
+            public: self.public.clone(),
+        })
+    }
+}
+
+impl<S: ParameterSet> Clone for PreparedDecapsulationKey<S> {
+    fn clone(&self) -> Self {
+        scrubbed(2 * size_of::<Self>(), || {
+            let mut key = Self::BLANK;
+            key.public.clone_from(&self.public);
+            key.private.clone_from(&self.private);
+            key.prepared.clone_from(&self.prepared);
+            key
+        })
     }
 }
 

@@ -37,7 +37,6 @@ pub struct EncapsulationKeyRef<'a, S: ParameterSet> {
 
 /// An [`EncapsulationKey`] with its matrix, transforms and hash computed once. Worth its size
 /// from the second encapsulation on.
-#[derive(Clone)]
 pub struct PreparedEncapsulationKey<S: ParameterSet> {
     pub(crate) key: EncapsulationKey<S>,
     pub(crate) prepared: <S::Scheme as Scheme>::PreparedPublic,
@@ -110,6 +109,13 @@ impl<S: ParameterSet> PreparedEncapsulationKey<S> {
 
     pub(crate) fn view(&self) -> PublicKey<'_, S::Scheme> {
         PublicKey { bytes: self.as_bytes(), prepared: Some(&self.prepared) }
+    }
+}
+
+// A derived `Clone` would apply only if the scheme itself were `Clone`.
+impl<S: ParameterSet> Clone for PreparedEncapsulationKey<S> {
+    fn clone(&self) -> Self {
+        Self { key: self.key.clone(), prepared: self.prepared.clone() }
     }
 }
 
