@@ -68,6 +68,12 @@ impl<
     }
 }
 
+/// The chance, in 1024ths, that a coefficient of the key's noise is -3, -2, and so on up to 3.
+pub const NOISE_WEIGHTS: [u16; 7] = {
+    let [one, two, three] = crate::sampler::gaussian::THRESHOLDS;
+    [512 - three, three - two, two - one, 2 * one, two - one, three - two, 512 - three]
+};
+
 /// How a message becomes a polynomial.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Encoding {

@@ -7,6 +7,7 @@ use std::vec;
 
 use crate::backend::Backend;
 use crate::hash::{Fips202, run_all};
+use crate::params::NOISE_WEIGHTS;
 use crate::poly::pack::Bits;
 use crate::poly::{N, Poly};
 use crate::sampler::{fixed_weight, gaussian, matrix, sparse_cbd};
@@ -57,7 +58,8 @@ fn secret() {
 
 #[test]
 fn noise() {
-    assert_distribution(-3, &[7, 67, 247, 382, 247, 67, 7], |backend, seed| {
+    assert_eq!(NOISE_WEIGHTS, [7, 67, 247, 382, 247, 67, 7]);
+    assert_distribution(-3, &NOISE_WEIGHTS.map(u32::from), |backend, seed| {
         let (mut streams, mut polys) = (Zero::ZERO, [Poly::ZERO; K]);
         run_all::<Fips202>(gaussian::request::<K>(&mut streams, seed));
         for (i, poly) in polys.iter_mut().enumerate() {
