@@ -1,0 +1,96 @@
+//! The table of an ordinary set's operations that handle secrets.
+
+use std::array::from_fn;
+use std::hint::black_box;
+
+use smaug_t::params::Bytes;
+use smaug_t::{Ciphertext, DecapsulationKey, DecapsulationKeyRef, ParameterSet, SharedKey};
+use subtle::ConstantTimeEq;
+use zeroize::Zeroize;
+
+use crate::fixture::{BATCH, Fixture};
+use crate::subject::{self, keep};
+
+type Operation<S> = subject::Operation<Fixture<S>>;
+
+fn blanks<T: Default>() -> [T; BATCH] {
+    from_fn(|_| T::default())
+}
+
+/// The operations that plain and prepared keys share.
+macro_rules! using {
+    ($form:literal, |$f:ident| $key:expr) => {
+        [
+            (concat!($form, " encapsulate"), |$f| {
+                keep(&$key.encapsulation_key().encapsulate_with_rng(&mut $f.rng()))
+            }),
+            (concat!($form, " try_encapsulate"), |$f| {
+                keep(&$key.encapsulation_key().try_encapsulate_with_rng(&mut $f.rng()))
+            }),
+            (concat!($form, " encapsulate_into"), |$f| {
+                let ciphertext = &mut S::CiphertextBytes::zeros();
+                keep(&$key.encapsulation_key().encapsulate_into(&mut $f.rng(), ciphertext));
+                keep(ciphertext);
+            }),
+            (concat!($form, " encapsulate_batch"), |$f| {
+                let (mut sent, mut keys) = (blanks::<Ciphertext<S>>(), blanks::<SharedKey>());
+                for len in [BATCH, 1] {
+                    let (sent, keys) = (&mut sent[..black_box(len)], &mut keys[..black_box(len)]);
+                    keep(&$key.encapsulation_key().encapsulate_batch(&mut $f.rng(), sent, keys));
+                }
+                keep(&(&sent, &keys));
+            }),
+            (concat!($form, " decapsulate, accepted"), |$f| {
+                keep(&$key.decapsulate(&$f.accepted[0]))
+            }),
+            (concat!($form, " decapsulate, rejected"), |$f| keep(&$key.decapsulate(&$f.mixed[0]))),
+            (concat!($form, " decapsulate_bytes"), |$f| {
+                keep(&$key.decapsulate_bytes($f.accepted[0].as_bytes()))
+            }),
+            (concat!($form, " decapsulate_batch"), |$f| {
+                let mut keys = blanks::<SharedKey>();
+                for len in [BATCH, 1].map(black_box) {
+                    keep(&$key.decapsulate_batch(&$f.mixed[..len], &mut keys[..len]));
+                }
+                keep(&keys);
+            }),
+        ]
+    };
+}
+
+pub fn all<S: ParameterSet>() -> Vec<(&'static str, Operation<S>)> {
+    let keys: &[(_, Operation<S>)] = &[
+        ("from_seed", |f| keep(&DecapsulationKey::<S>::from_seed(&f.seeds[0]))),
+        ("generate", |f| keep(&DecapsulationKey::<S>::generate_from_rng(&mut f.rng()))),
+        ("try_generate", |f| keep(&DecapsulationKey::<S>::try_generate_from_rng(&mut f.rng()))),
+        ("from_seed_into", |f| {
+            let mut expanded = S::ExpandedBytes::zeros();
+            keep(&DecapsulationKeyRef::<S>::from_seed_into(&f.seeds[0], &mut expanded));
+            expanded.as_mut().zeroize();
+        }),
+        ("from_seed_batch", |f| {
+            let mut keys = [const { None }; BATCH];
+            for len in [BATCH, 1].map(black_box) {
+                keep(&DecapsulationKey::<S>::from_seed_batch(&f.seeds[..len], &mut keys[..len]));
+            }
+            keep(&keys);
+        }),
+        ("import", |f| keep(&DecapsulationKey::<S>::from_expanded_bytes(&f.expanded))),
+        ("import, damaged", |f| {
+            keep(&DecapsulationKeyRef::<S>::from_expanded_bytes(f.damaged.as_ref()))
+        }),
+        ("export", |f| keep(&f.key().to_expanded_bytes())),
+        ("prepare", |f| keep(&f.key().prepare())),
+        ("clone", |f| keep(&f.key().clone())),
+        ("clone prepared", |f| keep(&f.prepared.clone())),
+        ("clone shared key", |f| keep(&f.shared[0].clone())),
+        ("compare keys", |f| keep(&f.key().ct_eq(&f.keys[1]))),
+        ("compare shared keys", |f| keep(&f.shared[0].ct_eq(&f.shared[1]))),
+        ("encapsulate_deterministic", |f| {
+            keep(&f.key().encapsulation_key().encapsulate_deterministic(&f.message))
+        }),
+    ];
+    let plain: &[(_, Operation<S>)] = &using!("plain", |f| f.key());
+    let prepared: &[(_, Operation<S>)] = &using!("prepared", |f| f.prepared);
+    [keys, plain, prepared].concat()
+}
