@@ -20,7 +20,11 @@
 //! ```
 
 use aes::Aes256Enc;
-use aes::cipher::{InnerIvInit, KeyInit, StreamCipher, StreamCipherCoreWrapper};
+use aes::cipher::consts::U16;
+use aes::cipher::{
+    BlockCipherEncBackend, BlockCipherEncClosure, BlockCipherEncrypt, BlockSizeUser, InnerIvInit,
+    KeyInit, StreamCipher, StreamCipherCoreWrapper,
+};
 use ctr::{CtrCore, flavors::Ctr32BE};
 use sha2::{Sha256, Sha512};
 
@@ -41,44 +45,85 @@ impl<const TAGGED: bool> Suite for AesSha2<TAGGED> {
         match function {
             Function::DeriveFromDigest => derive_from_digest::<Self>(input, output),
             Function::PublicStream | Function::SecretStream => {
-                Self::key_stream(&schedule(input[0]), input[1], output);
+                run_streams::<TAGGED>(Job { function, input, output }, &mut core::iter::empty());
             }
             _ if output.len() > 32 => digest::<Sha512>(input, output),
             _ => digest::<Sha256>(input, output),
         }
     }
 
-    /// Streams that follow each other under one seed share its key schedule.
-    fn run_each<'a>(jobs: impl Iterator<Item = Job<'a>>) {
-        let mut latest: Option<(&[u8], Aes256Enc)> = None;
-        jobs.for_each(|job| {
-            let [seed, suffix] = job.input;
-            if !matches!(job.function, Function::PublicStream | Function::SecretStream) {
-                return Self::run(job);
-            }
-            // The address is public, and the seed behind it cannot change while it is borrowed.
-            let (_, cipher) = match &mut latest {
-                Some(entry) if core::ptr::eq(entry.0, seed) => entry,
-                stale => stale.insert((seed, schedule(seed))),
+    fn run_each<'a>(mut jobs: impl Iterator<Item = Job<'a>>) {
+        let mut next = jobs.next();
+        while let Some(job) = next {
+            next = if is_stream(&job) {
+                run_streams::<TAGGED>(job, &mut jobs)
+            } else {
+                Self::run(job);
+                jobs.next()
             };
-            Self::key_stream(cipher, suffix, job.output);
-        });
+        }
     }
 }
 
-fn schedule(seed: &[u8]) -> Aes256Enc {
-    let mut key = [0; 32];
-    key.copy_from_slice(seed);
-    Aes256Enc::new(&key.into())
+fn is_stream(job: &Job<'_>) -> bool {
+    matches!(job.function, Function::PublicStream | Function::SecretStream)
 }
 
-impl<const TAGGED: bool> AesSha2<TAGGED> {
-    fn key_stream(cipher: &Aes256Enc, suffix: &[u8], output: &mut [u8]) {
-        let mut counter = [0; 16];
-        counter[..suffix.len()].copy_from_slice(suffix);
-        counter[11] = if TAGGED { suffix.len() as u8 } else { 0 };
-        let core = CtrCore::<_, Ctr32BE>::inner_iv_init(cipher, &counter.into());
-        StreamCipherCoreWrapper::from_core(core).write_keystream(output);
+/// Runs `first`, and the streams that follow it under the same seed. Returns the job after them.
+///
+/// Scheduling a key and loading it into vectors costs as much as a whole stream, so both are shared.
+fn run_streams<'a, const TAGGED: bool>(
+    first: Job<'a>,
+    rest: &mut dyn Iterator<Item = Job<'a>>,
+) -> Option<Job<'a>> {
+    let mut key = [0; 32];
+    key.copy_from_slice(first.input[0]);
+    let (seed, mut next) = (first.input[0], Some(first));
+    Aes256Enc::new(&key.into()).encrypt_with_backend(SameSeed::<TAGGED> {
+        seed,
+        next: &mut next,
+        rest,
+    });
+    next
+}
+
+struct SameSeed<'a, 'queue, const TAGGED: bool> {
+    seed: &'a [u8],
+    next: &'queue mut Option<Job<'a>>,
+    rest: &'queue mut dyn Iterator<Item = Job<'a>>,
+}
+
+impl<const TAGGED: bool> BlockSizeUser for SameSeed<'_, '_, TAGGED> {
+    type BlockSize = U16;
+}
+
+impl<const TAGGED: bool> BlockCipherEncClosure for SameSeed<'_, '_, TAGGED> {
+    #[inline(always)]
+    fn call<B: BlockCipherEncBackend<BlockSize = U16>>(self, backend: &B) {
+        // The seed's address is public, and its bytes cannot change while it is borrowed.
+        let is_ours = |job: &mut Job<'_>| is_stream(job) && core::ptr::eq(job.input[0], self.seed);
+        while let Some(Job { input: [_, suffix], output, .. }) = self.next.take_if(is_ours) {
+            let mut counter = [0; 16];
+            counter[..suffix.len()].copy_from_slice(suffix);
+            counter[11] = if TAGGED { suffix.len() as u8 } else { 0 };
+            let core = CtrCore::<_, Ctr32BE>::inner_iv_init(Loaded(backend), &counter.into());
+            StreamCipherCoreWrapper::from_core(core).write_keystream(output);
+            *self.next = self.rest.next();
+        }
+    }
+}
+
+/// A cipher whose round keys are already loaded.
+struct Loaded<'a, B>(&'a B);
+
+impl<B> BlockSizeUser for Loaded<'_, B> {
+    type BlockSize = U16;
+}
+
+impl<B: BlockCipherEncBackend<BlockSize = U16>> BlockCipherEncrypt for Loaded<'_, B> {
+    #[inline(always)]
+    fn encrypt_with_backend(&self, work: impl BlockCipherEncClosure<BlockSize = U16>) {
+        work.call(self.0);
     }
 }
 

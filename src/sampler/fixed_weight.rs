@@ -50,14 +50,10 @@ pub fn request<'a, const K: usize>(
     streams.request(Function::SecretStream, sigma, LEN, |_, i| Suffix::two(i * K, 0))
 }
 
-/// How far [`place_zeros`] writes behind where it reads. Writing in place stalls the next load.
-const LAG: usize = 16;
-
 /// One polynomial in the making.
 struct Draft {
-    /// First each position's draw, from `LAG` on. After [`place_zeros`], from the start, 0xFF for
-    /// each zero and 0 otherwise.
-    slots: [u8; LAG + N],
+    /// First each position's draw; after [`place_zeros`], 0xFF for a zero and 0 otherwise.
+    slots: [u8; N],
     signs: [u8; SIGNS_LEN],
 }
 
@@ -132,7 +128,7 @@ fn draw(backend: Backend, stream: &[u8; LEN], draft: &mut Draft) -> bool {
         for (c, discard) in (8 * run..).zip(discards) {
             while *discard != 0 {
                 let Some(&spare) = spares.next() else { return false };
-                (draft.slots[LAG + c], *discard) = scale(spare, c);
+                (draft.slots[c], *discard) = scale(spare, c);
                 // Public: as above.
                 declassify(discard);
             }
@@ -142,9 +138,9 @@ fn draw(backend: Backend, stream: &[u8; LEN], draft: &mut Draft) -> bool {
 }
 
 #[inline(always)]
-fn scale_all(words: &[[u8; 2]], slots: &mut [u8; LAG + N], discards: &mut [u8; N]) {
+fn scale_all(words: &[[u8; 2]], slots: &mut [u8; N], discards: &mut [u8; N]) {
     for (c, &word) in words[..N].iter().enumerate() {
-        (slots[LAG + c], discards[c]) = scale(word, c);
+        (slots[c], discards[c]) = scale(word, c);
     }
 }
 
@@ -152,11 +148,14 @@ fn scale_all(words: &[[u8; 2]], slots: &mut [u8; LAG + N], discards: &mut [u8; N
 fn place_zeros<const K: usize>(drafts: &mut [Draft; K], weight: usize) {
     // Hiding the starting value keeps the optimiser from seeing a comparison it could branch on.
     let mut zeros = [core::hint::black_box((N - weight) as i32); K];
-    for c in 0..N {
+    // Eight steps at a turn: stores that hop between the polynomials would be the bottleneck.
+    for turn in 0..N / 8 {
         for (draft, zeros) in drafts.iter_mut().zip(&mut zeros) {
-            let is_zero = i32::from(draft.slots[LAG + c]).wrapping_sub(*zeros) >> 31;
-            draft.slots[c] = is_zero as u8;
-            *zeros = zeros.wrapping_add(is_zero);
+            for slot in &mut draft.slots.as_chunks_mut::<8>().0[turn] {
+                let is_zero = i32::from(*slot).wrapping_sub(*zeros) >> 31;
+                *slot = is_zero as u8;
+                *zeros = zeros.wrapping_add(is_zero);
+            }
         }
     }
 }

@@ -4,7 +4,7 @@ use core::arch::x86_64::*;
 use core::mem::transmute;
 
 use super::kernels::{kernels, primitives};
-use super::pack::{block_at, put_block};
+use super::pack::{block_from, put_block};
 
 cpufeatures::new!(features, "avx2");
 kernels!(Avx2, "avx2");
@@ -86,22 +86,23 @@ primitives! { "avx2";
 
     fn each_block(block: [u8; 16]) -> Vector { from_blocks([block; 2]) }
 
-    fn read_blocks<W: Width>(bytes: &[u8], at: usize) -> Vector {
-        if W::BITS > 8 {
-            return from_blocks([block_at(bytes, at, W::BITS), block_at(bytes, at + W::BITS, W::BITS)]);
-        }
-        // One load covers both blocks. The compiler merges this shuffle with the caller's.
-        let in_place = each_block([0, 1, 2, 3, 4, 5, 6, 7, 0, 0, 0, 0, 0, 0, 0, 0]);
-        let sources = _mm256_add_epi8(in_place, from_blocks([[0; 16], [W::BITS as u8; 16]]));
-        shuffle_bytes(each_block(block_at(bytes, at, 2 * W::BITS)), sources)
+    fn read_blocks<W: Width>(bytes: &[u8]) -> Vector {
+        // Both loads stay inside the `2W` bytes, so the second starts early.
+        let (len, bytes) = ((2 * W::BITS).min(16), &bytes[..2 * W::BITS]);
+        let loaded = from_blocks([block_from(&bytes[..len]), block_from(&bytes[2 * W::BITS - len..])]);
+        // The compiler merges this shuffle with the caller's.
+        let in_place = each_block([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 0, 0, 0, 0]);
+        let early = from_blocks([[0; 16], [(len - W::BITS) as u8; 16]]);
+        shuffle_bytes(loaded, _mm256_add_epi8(in_place, early))
     }
 
-    fn write_blocks<W: Width>(blocks: Vector, bytes: &mut [u8], at: usize) {
+    fn write_blocks<W: Width>(blocks: Vector, bytes: &mut [u8]) {
         let blocks = [_mm256_castsi256_si128(blocks), _mm256_extracti128_si256::<1>(blocks)];
         // SAFETY: both types are 32 bytes of plain data.
         let [low, high] = unsafe { transmute::<[__m128i; 2], [[u8; 16]; 2]>(blocks) };
-        put_block(low, bytes, at, W::BITS);
-        put_block(high, bytes, at + W::BITS, W::BITS);
+        // The first block may run on into the second's place.
+        put_block(low, &mut bytes[..W::BITS.next_power_of_two()]);
+        put_block(high, &mut bytes[W::BITS..][..W::BITS]);
     }
 
     #[cfg(feature = "ml-kem")]

@@ -97,15 +97,15 @@ primitives! { "avx512f,avx512bw,avx512vl,avx512vbmi,avx512vnni";
         (low, _mm512_mask_blend_epi16(ODD_LANES, _mm512_srli_epi32::<16>(even), odd))
     }
 
-    fn read_blocks<W: Width>(bytes: &[u8], at: usize) -> Vector {
-        let bytes = &bytes[at..][..4 * W::BITS];
+    fn read_blocks<W: Width>(bytes: &[u8]) -> Vector {
+        let bytes = &bytes[..4 * W::BITS];
         // SAFETY: the mask limits the load to the bytes of the slice.
         let packed = unsafe { _mm512_maskz_loadu_epi8((1 << bytes.len()) - 1, bytes.as_ptr().cast()) };
         _mm512_permutexvar_epi8(const { respacing(W::BITS, 16) }, packed)
     }
 
-    fn write_blocks<W: Width>(blocks: Vector, bytes: &mut [u8], at: usize) {
-        let bytes = &mut bytes[at..][..4 * W::BITS];
+    fn write_blocks<W: Width>(blocks: Vector, bytes: &mut [u8]) {
+        let bytes = &mut bytes[..4 * W::BITS];
         let packed = _mm512_permutexvar_epi8(const { respacing(16, W::BITS) }, blocks);
         // SAFETY: the mask limits the store to the bytes of the slice.
         unsafe { _mm512_mask_storeu_epi8(bytes.as_mut_ptr().cast(), (1 << bytes.len()) - 1, packed) }

@@ -4,7 +4,7 @@ use core::arch::aarch64::*;
 use core::mem::transmute;
 
 use super::kernels::{kernels, primitives};
-use super::pack::{block_at, put_block};
+use super::pack::{block_from, put_block};
 
 kernels!(Neon, "neon");
 
@@ -89,13 +89,13 @@ primitives! { "neon";
         unsafe { transmute(block) }
     }
 
-    fn read_blocks<W: Width>(bytes: &[u8], at: usize) -> Vector {
-        each_block(block_at(bytes, at, W::BITS))
+    fn read_blocks<W: Width>(bytes: &[u8]) -> Vector {
+        each_block(block_from(&bytes[..W::BITS]))
     }
 
-    fn write_blocks<W: Width>(block: Vector, bytes: &mut [u8], at: usize) {
+    fn write_blocks<W: Width>(block: Vector, bytes: &mut [u8]) {
         // SAFETY: both types are 16 bytes of plain data.
-        put_block(unsafe { transmute::<Vector, [u8; 16]>(block) }, bytes, at, W::BITS);
+        put_block(unsafe { transmute::<Vector, [u8; 16]>(block) }, &mut bytes[..W::BITS]);
     }
 
     #[cfg(feature = "ml-kem")]

@@ -60,25 +60,25 @@ impl<W: Width> Layout<W> {
     }
 }
 
-/// A block that starts with the `len` bytes from `at`. Reading on to a power of two, where there
-/// is room, makes it a single load.
+/// A block that starts with `bytes`, of which there are at most 16. Two overlapping loads cover a
+/// length that is not a power of two.
 #[inline(always)]
-pub fn block_at(bytes: &[u8], at: usize, len: usize) -> [u8; 16] {
-    let (mut block, whole) = ([0; 16], len.next_power_of_two());
-    match bytes[at..].get(..whole) {
-        Some(bytes) => block[..whole].copy_from_slice(bytes),
-        None => block[..len].copy_from_slice(&bytes[at..][..len]),
-    }
-    block
+pub fn block_from(bytes: &[u8]) -> [u8; 16] {
+    let piece = 1 << bytes.len().ilog2();
+    let load = |at: usize| {
+        let mut block = [0; 16];
+        block[..piece].copy_from_slice(&bytes[at..][..piece]);
+        u128::from_le_bytes(block) << (8 * at)
+    };
+    (load(0) | load(bytes.len() - piece)).to_le_bytes()
 }
 
-/// Writes the first `len` bytes of `block` at `at`, and perhaps more, which later blocks cover.
+/// Fills `bytes` from the start of `block`, likewise.
 #[inline(always)]
-pub fn put_block(block: [u8; 16], bytes: &mut [u8], at: usize, len: usize) {
-    let whole = len.next_power_of_two();
-    match bytes[at..].get_mut(..whole) {
-        Some(room) => room.copy_from_slice(&block[..whole]),
-        None => bytes[at..][..len].copy_from_slice(&block[..len]),
+pub fn put_block(block: [u8; 16], bytes: &mut [u8]) {
+    let piece = 1 << bytes.len().ilog2();
+    for at in [0, bytes.len() - piece] {
+        bytes[at..][..piece].copy_from_slice(&block[at..][..piece]);
     }
 }
 
@@ -96,7 +96,7 @@ macro_rules! pack_kernels {
         #[inline]
         #[$isa]
         fn fields<W: Width, const CENTRED: bool>(bytes: &[u8], i: usize, lifts: Vector) -> Vector {
-            let blocks = read_blocks::<W>(bytes, i * (LANES / 8) * W::BITS);
+            let blocks = read_blocks::<W>(&bytes[i * LANES / 8 * W::BITS..][..LANES / 8 * W::BITS]);
             let lifted = |pattern| mul_low(shuffle_bytes(blocks, each_block(pattern)), lifts);
             let mut on_top = lifted(Layout::<W>::TOP_BYTES);
             if Layout::<W>::NEEDS_THIRD_BYTE {
@@ -122,7 +122,10 @@ macro_rules! pack_kernels {
             for i in 0..VECTORS {
                 let fours = join_fours::<W>(and(load_at(poly, i), mask));
                 let blocks = or(shuffle_bytes(fours, low), shuffle_bytes(fours, high));
-                write_blocks::<W>(blocks, bytes, i * (LANES / 8) * W::BITS);
+                write_blocks::<W>(
+                    blocks,
+                    &mut bytes[i * LANES / 8 * W::BITS..][..LANES / 8 * W::BITS],
+                );
             }
         }
     };
