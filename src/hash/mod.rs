@@ -63,6 +63,8 @@ impl<'a> Job<'a> {
 pub trait Suite: 'static {
     /// Whether the jobs are the Keccak functions named in [`Function`], which can share lanes.
     const IS_KECCAK: bool;
+    /// The stack that a job needs beyond Keccak's.
+    const EXTRA_STACK: usize = 0;
     /// The state after a customisation block, if the suite has cSHAKE in the place of SHAKE.
     const ORIGIN: Option<&'static keccak::State1600> = None;
 

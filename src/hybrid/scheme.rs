@@ -64,8 +64,8 @@ where
 {
     const HEAD_LEN: usize = S::Scheme::HEAD_LEN;
     const SEED_DRAWS: &'static [usize] = &[64];
-    const KEY_BUFFERS: Buffers = Buffers { shared: 0, each: 256 };
-    const PLAIN_BUFFERS: Buffers = Buffers { shared: 0, each: 384 };
+    const KEY_BUFFERS: Buffers = Buffers { each: 256, ..Buffers::NONE };
+    const PLAIN_BUFFERS: Buffers = Buffers { each: 384, ..Buffers::NONE };
     const PREPARED_BUFFERS: Buffers = Self::PLAIN_BUFFERS;
 
     type PreparedPublic = PreparedPublic<<S::Scheme as Scheme>::PreparedPublic>;

@@ -73,12 +73,10 @@ impl<P: Pke> Scheme for Fo<P> {
     const HEAD_LEN: usize = P::SECRET_LEN + if P::Rules::KYBER_LAYOUT { 0 } else { 32 };
     const DIGEST_LEN: usize = if P::Rules::KYBER_LAYOUT { 32 } else { 0 };
     const SEED_DRAWS: &'static [usize] = P::Rules::SEED_DRAWS;
-    const KEY_BUFFERS: Buffers =
-        Buffers { shared: P::PLAIN_WORKSPACE, each: size_of::<P::KeyStreams>() + 64 };
+    const KEY_BUFFERS: Buffers = Self::buffers(P::PLAIN_WORKSPACE, size_of::<P::KeyStreams>());
     const PLAIN_BUFFERS: Buffers =
-        Buffers { shared: P::PLAIN_WORKSPACE + size_of::<P::Matrix>(), ..Self::PREPARED_BUFFERS };
-    const PREPARED_BUFFERS: Buffers =
-        Buffers { shared: P::PREPARED_WORKSPACE, each: size_of::<Derived<P>>() + 128 };
+        Self::buffers(P::PLAIN_WORKSPACE + size_of::<P::Matrix>(), size_of::<Derived<P>>());
+    const PREPARED_BUFFERS: Buffers = Self::buffers(P::PREPARED_WORKSPACE, size_of::<Derived<P>>());
 
     type PreparedPublic = PreparedPublic<P::PreparedPublic>;
     type PreparedSecret = P::PreparedSecret;
@@ -164,6 +162,12 @@ impl<P: Pke> Scheme for Fo<P> {
 }
 
 impl<P: Pke> Fo<P> {
+    /// Adds the suite's needs, and each request's hashes.
+    const fn buffers(shared: usize, each: usize) -> Buffers {
+        let suite = P::Suite::EXTRA_STACK;
+        Buffers { shared: shared + suite, each: each + 128, narrow: P::NARROW_WORKSPACE + suite }
+    }
+
     /// Derives key pairs, with `generate` in the place of [`Pke::generate`].
     #[inline(always)]
     pub(crate) fn generate_with<const GROUP: usize>(

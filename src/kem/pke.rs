@@ -26,6 +26,8 @@ pub trait Pke: Sized + 'static {
     const PREPARED_WORKSPACE: usize;
     /// Likewise with a packed key.
     const PLAIN_WORKSPACE: usize;
+    /// Stack beyond SMAUG-T's, in a build without a vector back end.
+    const NARROW_WORKSPACE: usize = 0;
 
     /// The streams of key generation.
     type KeyStreams: Zero;

@@ -50,23 +50,25 @@ pub struct SecretKey<'a, C: Scheme> {
     pub prepared: Option<&'a C::PreparedSecret>,
 }
 
-/// The stack that an operation's buffers take when the build has a vector back end.
+/// The stack that an operation's buffers take.
 #[derive(Clone, Copy)]
 pub struct Buffers {
-    /// For the group as a whole.
+    /// With a vector back end: for the group as a whole.
     pub shared: usize,
-    /// For each request in it.
+    /// With a vector back end: for each request in the group.
     pub each: usize,
+    /// Without one: what the operation needs beyond SMAUG-T's, which is always scrubbed.
+    pub narrow: usize,
 }
 
 impl Buffers {
-    /// For a scheme that keeps buffers in every build, and so scrubs them itself.
-    pub const NONE: Self = Self { shared: 0, each: 0 };
+    /// For a scheme that scrubs its buffers itself.
+    pub const NONE: Self = Self { shared: 0, each: 0, narrow: 0 };
 
-    /// The total for a group. Other builds keep no buffers worth counting.
+    /// The total for a group.
     #[inline(always)]
     pub const fn for_group(self, group: usize) -> usize {
-        if WIDE { self.shared + group * self.each } else { 0 }
+        if WIDE { self.shared + group * self.each } else { self.narrow }
     }
 }
 

@@ -40,6 +40,8 @@ pub struct AesSha2<const TAGGED: bool>;
 
 impl<const TAGGED: bool> Suite for AesSha2<TAGGED> {
     const IS_KECCAK: bool = false;
+    /// Round keys, broadcast to vectors, and a batch of blocks.
+    const EXTRA_STACK: usize = 3 << 10;
 
     fn run(Job { function, input, output }: Job<'_>) {
         match function {

@@ -6,7 +6,7 @@ use super::compress::{compress, decompress, reduce_shifted};
 use super::sampler::{Matrix, Noise, entry, noise, request_matrix, request_noise};
 use crate::backend::Backend;
 use crate::error::Error;
-use crate::hash::{Job, Suite};
+use crate::hash::{Job, Suffix, Suite};
 use crate::kem::pke::{Pke, Recipient, Sink};
 use crate::kem::rules::Rules;
 use crate::poly::Poly;
@@ -67,6 +67,7 @@ where
     const MESSAGE_LEN: usize = 32;
     const PREPARED_WORKSPACE: usize = size_of::<(Twisted<K>, [Poly; K], [Poly; 3])>();
     const PLAIN_WORKSPACE: usize = Self::PREPARED_WORKSPACE + size_of::<[Poly; 2]>();
+    const NARROW_WORKSPACE: usize = Self::PLAIN_WORKSPACE;
 
     /// `A`, `s` and `e`.
     type KeyStreams = (Matrix<K>, Noise<K>, Noise<K>);
@@ -87,8 +88,8 @@ where
         declassify(&mut rho);
         let eta = Rank::<K>::ETA_1;
         request_matrix(a, &rho)
-            .chain(request_noise(s, sigma, eta, 0))
-            .chain(request_noise(e, sigma, eta, K))
+            .chain(request_noise(s, sigma, eta, |_, i| Suffix::one(i)))
+            .chain(request_noise(e, sigma, eta, |_, i| Suffix::one(K + i)))
     }
 
     #[inline(always)]
@@ -101,9 +102,9 @@ where
         (y, e1, e2): &'a mut Self::Randomness,
         coins: &'a [u8],
     ) -> impl Iterator<Item = Job<'a>> {
-        request_noise(y, coins, Rank::<K>::ETA_1, 0)
-            .chain(request_noise(e1, coins, ETA_2, K))
-            .chain(request_noise(e2, coins, ETA_2, 2 * K))
+        request_noise(y, coins, Rank::<K>::ETA_1, |_, i| Suffix::one(i))
+            .chain(request_noise(e1, coins, ETA_2, |_, i| Suffix::one(K + i)))
+            .chain(request_noise(e2, coins, ETA_2, |_, _| Suffix::one(2 * K)))
     }
 
     /// `t = A s + e`, all transformed.

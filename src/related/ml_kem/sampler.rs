@@ -58,15 +58,15 @@ fn entry_from_longer_stream<H: Suite>(rho: &[u8], suffix: Suffix, out: &mut Poly
     }
 }
 
-/// Asks for `PRF(seed, first + i)` for each polynomial `i`.
+/// Asks for `PRF(seed, nonce(0, i))` for each polynomial `i`.
 #[inline(always)]
 pub fn request_noise<'a, const COUNT: usize>(
     noise: &'a mut Noise<COUNT>,
     seed: &[u8],
     eta: usize,
-    first: usize,
+    nonce: fn(usize, usize) -> Suffix,
 ) -> impl Iterator<Item = Job<'a>> + use<'a, COUNT> {
-    noise.request(Function::SecretStream, seed, noise_len(eta), move |_, i| Suffix::one(first + i))
+    noise.request(Function::SecretStream, seed, noise_len(eta), nonce)
 }
 
 /// `SamplePolyCBD`: each coefficient is the sum of `eta` bits, less the sum of the next `eta`.
