@@ -48,7 +48,7 @@
 //! let key: smaug_t::DecapsulationKey<smaug_t::related::tiger::Tiger128>;
 //! ```
 //!
-//! ```compile_fail
+//! ```compile_fail,E0624
 //! fn reusable<S: smaug_t::related::single_use::SingleUseSet>() {
 //!     let key: smaug_t::DecapsulationKey<S::Inner>;
 //! }
