@@ -57,11 +57,18 @@ fn assert_rejected<S: SingleUseSet>(label: &[u8], ciphertext: &[u8]) {
     assert_eq!(key::<S>(label).decapsulate(&ciphertext).as_bytes(), &expected);
 }
 
+/// The bit flipped is the lowest of its coefficient, so the message survives and only the comparison
+/// can notice.
 fn a_flip_in_any_byte_gives_the_rejection_key<S: SingleUseSet>() {
     let (ct, _) = key::<S>(b"flips").encapsulation_key().encapsulate_with_rng(&mut Stream::new(""));
+    let degree = (S::ENCAPSULATION_KEY_LEN - 32) * 8 / 7;
+    let c1_len = S::CIPHERTEXT_LEN - 3 * degree / 8;
     for at in 0..S::CIPHERTEXT_LEN {
+        let (offset, width) =
+            if at < c1_len { (at, 8 * c1_len / degree) } else { (at - c1_len, 3) };
+        let from_top = width - 1 - 8 * offset % width;
         let mut damaged = ct.as_bytes().to_vec();
-        damaged[at] ^= 1 << (at % 8);
+        damaged[at] ^= 0x80 >> from_top;
         assert_rejected::<S>(b"flips", &damaged);
     }
 }
