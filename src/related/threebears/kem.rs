@@ -16,7 +16,7 @@ use crate::kem::scheme::{
     Buffers, Decapsulation, Encapsulation, Generation, KEY_LEN, PublicKey, Scheme, SecretKey,
 };
 use crate::taint::declassify;
-use crate::wipe::{Zero, scrubbed};
+use crate::wipe::Zero;
 
 pub const SECRET_LEN: usize = 40;
 pub const MESSAGE_LEN: usize = 32;
@@ -67,28 +67,24 @@ impl<const D: usize> Zero for Secret<D> {
 impl<V: Variant, const D: usize> Scheme for Bears<V, D> {
     const HEAD_LEN: usize = SECRET_LEN;
     const SEED_DRAWS: &'static [usize] = &[SECRET_LEN];
-    const KEY_BUFFERS: Buffers = Buffers::NONE;
-    const PLAIN_BUFFERS: Buffers = Buffers::NONE;
-    const PREPARED_BUFFERS: Buffers = Buffers::NONE;
+    const KEY_BUFFERS: Buffers = Self::BUFFERS;
+    const PLAIN_BUFFERS: Buffers = Self::BUFFERS;
+    const PREPARED_BUFFERS: Buffers = Self::BUFFERS;
 
     type PreparedPublic = Matrix<D>;
     type PreparedSecret = Secret<D>;
 
     fn generate<const GROUP: usize>(backend: Backend, requests: &mut [Generation<'_>]) {
-        scrubbed(Self::STACK, || {
-            for request in requests {
-                request.head.copy_from_slice(request.seed);
-                Self::derive_public(backend, request.seed, request.public);
-            }
-        });
+        for request in requests {
+            request.head.copy_from_slice(request.seed);
+            Self::derive_public(backend, request.seed, request.public);
+        }
     }
 
     fn check_secret(backend: Backend, key: &SecretKey<'_, Self>) -> Result<(), Error> {
-        let mut belongs = scrubbed(Self::STACK, || {
-            let public = &mut [0; public_len(4)][..public_len(D)];
-            Self::derive_public(backend, key.head, public);
-            ct::equal(public, key.public.bytes).unwrap_u8()
-        });
+        let public = &mut [0; public_len(4)][..public_len(D)];
+        Self::derive_public(backend, key.head, public);
+        let mut belongs = ct::equal(public, key.public.bytes).unwrap_u8();
         // Public: the caller receives the verdict.
         declassify(&mut belongs);
         if belongs == 1 { Ok(()) } else { Err(Error::ForeignPublicKey) }
@@ -100,7 +96,7 @@ impl<V: Variant, const D: usize> Scheme for Bears<V, D> {
     }
 
     fn prepare_secret(backend: Backend, key: &SecretKey<'_, Self>, out: &mut Secret<D>) {
-        scrubbed(Self::STACK, || Self::derive_secret(backend, key.head, out));
+        Self::derive_secret(backend, key.head, out);
     }
 
     fn encapsulate<const GROUP: usize>(
@@ -108,11 +104,9 @@ impl<V: Variant, const D: usize> Scheme for Bears<V, D> {
         key: &PublicKey<'_, Self>,
         requests: &mut [Encapsulation<'_>],
     ) {
-        scrubbed(Self::STACK, || {
-            for Encapsulation { message, ciphertext, key: shared } in requests {
-                Self::encrypt(backend, key, message, &mut empty(), ciphertext, shared);
-            }
-        });
+        for Encapsulation { message, ciphertext, key: shared } in requests {
+            Self::encrypt(backend, key, message, &mut empty(), ciphertext, shared);
+        }
     }
 
     fn decapsulate<const GROUP: usize>(
@@ -120,25 +114,24 @@ impl<V: Variant, const D: usize> Scheme for Bears<V, D> {
         key: &SecretKey<'_, Self>,
         requests: &mut [Decapsulation<'_>],
     ) {
-        scrubbed(Self::STACK, || {
-            let mut derived = Secret::ZERO;
-            let secret = key.prepared.unwrap_or_else(|| {
-                Self::derive_secret(backend, key.head, &mut derived);
-                &derived
-            });
-            for request in requests {
-                let message = Self::decrypt(backend, &secret.a, request.ciphertext);
-                if V::IS_CCA {
-                    Self::confirm(backend, &key.public, &secret.z, &message, request);
-                } else {
-                    Self::shared_key(key.public.bytes, &message, request.key);
-                }
-            }
+        let mut derived = Secret::ZERO;
+        let secret = key.prepared.unwrap_or_else(|| {
+            Self::derive_secret(backend, key.head, &mut derived);
+            &derived
         });
+        for request in requests {
+            let message = Self::decrypt(backend, &secret.a, request.ciphertext);
+            if V::IS_CCA {
+                Self::confirm(backend, &key.public, &secret.z, &message, request);
+            } else {
+                Self::shared_key(key.public.bytes, &message, request.key);
+            }
+        }
     }
 }
 
 impl<V: Variant, const D: usize> Bears<V, D> {
+    const BUFFERS: Buffers = Buffers { shared: Self::STACK, each: 0, narrow: Self::STACK };
     /// What the deepest operation, decapsulation, keeps on the stack.
     const STACK: usize = size_of::<(Matrix<D>, Streams<D>, [Secret<D>; 2], [Sum; 5])>()
         + public_len(4)

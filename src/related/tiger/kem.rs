@@ -22,7 +22,7 @@ use crate::kem::scheme::{
     Buffers, Decapsulation, Encapsulation, Generation, PublicKey, Scheme, SecretKey,
 };
 use crate::poly::{N, Operand};
-use crate::wipe::{Zero, scrubbed};
+use crate::wipe::Zero;
 
 /// The roles of an encryption's three elements, in the order of their seeds.
 const ROLES: [Role; 3] = [Role::Secret, Role::E1, Role::E2];
@@ -34,42 +34,38 @@ pub struct Tiger<S, P, const K: usize>(PhantomData<(S, P)>);
 impl<S: Instance, P: Profile, const K: usize> Scheme for Tiger<S, P, K> {
     const HEAD_LEN: usize = S::SECRET_LEN + S::CODE.message_len;
     const SEED_DRAWS: &'static [usize] = &[SEED_LEN, SEED_LEN, S::CODE.message_len];
-    const KEY_BUFFERS: Buffers = Buffers::NONE;
-    const PLAIN_BUFFERS: Buffers = Buffers::NONE;
-    const PREPARED_BUFFERS: Buffers = Buffers::NONE;
+    const KEY_BUFFERS: Buffers = Self::BUFFERS;
+    const PLAIN_BUFFERS: Buffers = Self::BUFFERS;
+    const PREPARED_BUFFERS: Buffers = Self::BUFFERS;
 
     type PreparedPublic = ();
     type PreparedSecret = ();
 
     /// The seed is `rho`, the seed of `s`, and the rejection secret `u`.
     fn generate<const GROUP: usize>(backend: Backend, requests: &mut [Generation<'_>]) {
-        scrubbed(Self::STACK, || {
-            for Generation { seed, head, public, .. } in requests {
-                let (rho, rest) = seed.split_at(SEED_LEN);
-                let (sigma, u) = rest.split_at(SEED_LEN);
-                let mut a = Uniform::<K>::ZERO;
-                let mut s = Blocks::ZERO;
-                {
-                    let later = &mut [Self::a_job(rho, &mut a)].into_iter();
-                    let mut scheduler = Scheduler::<Fips202>::new(later);
-                    scheduler.run([s.first_job(S::SECRET, sigma)]);
-                    scheduler.run([s.second_job(S::SECRET)]);
-                    scheduler.finish();
-                }
-                public[..SEED_LEN].copy_from_slice(rho);
-                head[S::SECRET_LEN..].copy_from_slice(u);
-                Pke::<S, P, K>::generate(backend, &a, &s, head, &mut public[SEED_LEN..]);
+        for Generation { seed, head, public, .. } in requests {
+            let (rho, rest) = seed.split_at(SEED_LEN);
+            let (sigma, u) = rest.split_at(SEED_LEN);
+            let mut a = Uniform::<K>::ZERO;
+            let mut s = Blocks::ZERO;
+            {
+                let later = &mut [Self::a_job(rho, &mut a)].into_iter();
+                let mut scheduler = Scheduler::<Fips202>::new(later);
+                scheduler.run([s.first_job(S::SECRET, sigma)]);
+                scheduler.run([s.second_job(S::SECRET)]);
+                scheduler.finish();
             }
-        });
+            public[..SEED_LEN].copy_from_slice(rho);
+            head[S::SECRET_LEN..].copy_from_slice(u);
+            Pke::<S, P, K>::generate(backend, &a, &s, head, &mut public[SEED_LEN..]);
+        }
     }
 
     fn check_secret(backend: Backend, key: &SecretKey<'_, Self>) -> Result<(), Error> {
-        scrubbed(Self::STACK, || {
-            let mut a = Uniform::<K>::ZERO;
-            let (rho, b) = key.public.bytes.split_at(SEED_LEN);
-            run_all::<Fips202>([Self::a_job(rho, &mut a)]);
-            Pke::<S, P, K>::check(backend, &a, key.head, b)
-        })
+        let mut a = Uniform::<K>::ZERO;
+        let (rho, b) = key.public.bytes.split_at(SEED_LEN);
+        run_all::<Fips202>([Self::a_job(rho, &mut a)]);
+        Pke::<S, P, K>::check(backend, &a, key.head, b)
     }
 
     fn prepare_public(_: Backend, _: &[u8], (): &mut ()) {}
@@ -81,14 +77,12 @@ impl<S: Instance, P: Profile, const K: usize> Scheme for Tiger<S, P, K> {
         key: &PublicKey<'_, Self>,
         requests: &mut [Encapsulation<'_>],
     ) {
-        scrubbed(Self::STACK, || {
-            for Encapsulation { message, ciphertext, key: shared } in requests {
-                let mut digest = [0; 32];
-                Self::encrypt(backend, key.bytes, message, None, ciphertext);
-                run_all::<Fips202>([Job::new(Function::Digest, [ciphertext, &[]], &mut digest)]);
-                run_all::<Fips202>([Job::new(Function::Derive, [message, &digest], shared)]);
-            }
-        });
+        for Encapsulation { message, ciphertext, key: shared } in requests {
+            let mut digest = [0; 32];
+            Self::encrypt(backend, key.bytes, message, None, ciphertext);
+            run_all::<Fips202>([Job::new(Function::Digest, [ciphertext, &[]], &mut digest)]);
+            run_all::<Fips202>([Job::new(Function::Derive, [message, &digest], shared)]);
+        }
     }
 
     fn decapsulate<const GROUP: usize>(
@@ -96,26 +90,25 @@ impl<S: Instance, P: Profile, const K: usize> Scheme for Tiger<S, P, K> {
         key: &SecretKey<'_, Self>,
         requests: &mut [Decapsulation<'_>],
     ) {
-        scrubbed(Self::STACK, || {
-            for Decapsulation { ciphertext, key: shared } in requests {
-                let (mut messages, mut digest) = ([[0; 32]; 2], [0; 32]);
-                let [message, chosen] = messages.each_mut().map(|m| &mut m[..S::CODE.message_len]);
-                Pke::<S, P, K>::decrypt(backend, key.head, ciphertext, message);
+        for Decapsulation { ciphertext, key: shared } in requests {
+            let (mut messages, mut digest) = ([[0; 32]; 2], [0; 32]);
+            let [message, chosen] = messages.each_mut().map(|m| &mut m[..S::CODE.message_len]);
+            Pke::<S, P, K>::decrypt(backend, key.head, ciphertext, message);
 
-                let mut again = [[[0; N]; K]; 2];
-                let again = &mut again.as_flattened_mut().as_flattened_mut()[..ciphertext.len()];
-                let hash = Job::new(Function::Digest, [ciphertext, &[]], &mut digest);
-                Self::encrypt(backend, key.public.bytes, message, Some(hash), again);
+            let mut again = [[[0; N]; K]; 2];
+            let again = &mut again.as_flattened_mut().as_flattened_mut()[..ciphertext.len()];
+            let hash = Job::new(Function::Digest, [ciphertext, &[]], &mut digest);
+            Self::encrypt(backend, key.public.bytes, message, Some(hash), again);
 
-                let u = &key.head[S::SECRET_LEN..];
-                ct::select(ct::equal(again, ciphertext), message, u, chosen);
-                run_all::<Fips202>([Job::new(Function::Derive, [chosen, &digest], shared)]);
-            }
-        });
+            let u = &key.head[S::SECRET_LEN..];
+            ct::select(ct::equal(again, ciphertext), message, u, chosen);
+            run_all::<Fips202>([Job::new(Function::Derive, [chosen, &digest], shared)]);
+        }
     }
 }
 
 impl<S: Instance, P: Profile, const K: usize> Tiger<S, P, K> {
+    const BUFFERS: Buffers = Buffers { shared: Self::STACK, each: 0, narrow: Self::STACK };
     /// What the deepest operation, decapsulation, keeps on the stack. Unoptimised code also
     /// copies its buffers, and has larger frames.
     const STACK: usize =
