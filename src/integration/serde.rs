@@ -39,7 +39,8 @@ impl<S: ParameterSet> Serialize for DecapsulationKey<S> {
     }
 }
 
-/// Runs the checks of [`DecapsulationKey::from_expanded_bytes`].
+/// Runs the checks of [`DecapsulationKey::from_expanded_bytes`]. The deserializer may leave copies
+/// of the key in its own stack frames.
 impl<'de, S: ParameterSet> Deserialize<'de> for DecapsulationKey<S> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         scrubbed(S::DECAPSULATION_KEY_LEN + size_of::<Self>(), || {
