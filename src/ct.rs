@@ -4,6 +4,8 @@ use core::hint::black_box;
 
 use subtle::{Choice, ConditionallySelectable, ConstantTimeEq};
 
+use crate::poly::for_eight;
+
 /// 1 if `a < b`, otherwise 0. The difference must fit an `i16`.
 #[inline(always)]
 pub fn is_less(a: i16, b: i16) -> i16 {
@@ -30,12 +32,15 @@ pub struct Factor<const BITS: usize> {
 impl<const BITS: usize> Factor<BITS> {
     #[inline(always)]
     pub fn new(value: i32) -> Self {
-        if HAS_MULTIPLIER {
-            return Self { value, masks: [0; BITS] };
+        let mut factor = Self { value, masks: [0; BITS] };
+        if !HAS_MULTIPLIER {
+            for (bit, mask) in factor.masks.iter_mut().enumerate() {
+                *mask = value << (31 - bit) >> 31;
+            }
+            // The barrier keeps the optimiser from turning the masks into branches.
+            black_box(&mut factor.masks);
         }
-        // The barrier keeps the optimiser from turning the masks into branches.
-        let masks = core::array::from_fn(|bit| value << (31 - bit) >> 31);
-        Self { value, masks: black_box(masks) }
+        factor
     }
 
     /// The product, modulo 2^32.
@@ -44,8 +49,14 @@ impl<const BITS: usize> Factor<BITS> {
         if HAS_MULTIPLIER {
             return x.wrapping_mul(self.value);
         }
-        let sign = (x & self.masks[BITS - 1]).wrapping_neg();
-        self.masks[..BITS - 1].iter().rfold(sign, |sum, mask| (sum << 1).wrapping_add(x & mask))
+        const { assert!(BITS <= 10) };
+        let term = |bit: usize| match self.masks[..BITS - 1].get(bit) {
+            Some(mask) => (x & mask) << bit,
+            None => 0,
+        };
+        let mut sum = term(8).wrapping_sub((x & self.masks[BITS - 1]) << (BITS - 1));
+        for_eight!(bit => sum = sum.wrapping_add(term(bit)));
+        sum
     }
 }
 

@@ -11,12 +11,17 @@
 //!
 //! Unlike the polynomial form, this one accumulates in place and needs no double-length results.
 
-use super::{Multiplier, N, Poly};
+use super::{Multiplier, N, Poly, for_eight, keep_rolled};
+use crate::backend::COMPACT;
 use crate::ct::Factor;
 use crate::wipe::Zero;
 
 /// The size at which the schoolbook method takes over.
 const BASE: usize = 32;
+
+/// How many of its sums stay in registers: eight words, or four vectors.
+const STRIP: usize = if COMPACT { 8 } else { BASE };
+const GROUPS: usize = STRIP / 8;
 
 /// The bits of a sum of `N / BASE` ternary coefficients, in two's complement.
 const SECRET_BITS: usize = (N / BASE).ilog2() as usize + 2;
@@ -96,11 +101,20 @@ fn split<const HALF: usize>(
 
 #[inline(never)]
 fn schoolbook(t: &[i16], vector: &mut [i16], sum: &mut [i16]) {
-    let (t, vector, sum) = (&t[..2 * BASE], &vector[..BASE], &mut sum[..BASE]);
-    for (j, &v) in vector.iter().enumerate() {
-        let v = Factor::<SECRET_BITS>::new(v.into());
-        for (sum, &t) in sum.iter_mut().zip(&t[BASE - j..][..BASE]) {
-            *sum = sum.wrapping_add(v.times(t.into()) as i16);
+    let (t, vector) = (&t[..2 * BASE], &vector[..BASE]);
+    for (strip, sum) in sum[..BASE].as_chunks_mut::<STRIP>().0.iter_mut().enumerate() {
+        let mut running = *sum;
+        // Columns that are eight apart read mostly the same vectors, so they go together.
+        for first in 0..BASE / GROUPS {
+            for j in (0..GROUPS).map(|group| first + 8 * group) {
+                let v = Factor::<SECRET_BITS>::new(vector[j].into());
+                let column = t[BASE + strip * STRIP - j..][..STRIP].as_chunks::<8>().0;
+                for (sum, t) in running.as_chunks_mut::<8>().0.iter_mut().zip(column) {
+                    for_eight!(i => sum[i] = sum[i].wrapping_add(v.times(t[i].into()) as i16));
+                }
+            }
+            keep_rolled();
         }
+        *sum = running;
     }
 }

@@ -114,6 +114,26 @@ pub fn dot(load: &mut dyn FnMut(usize, &mut Poly), secret: &[Multiplier], out: &
     if USES_NTT { ntt::dot(load, secret, out) } else { karatsuba::dot(load, secret, out) }
 }
 
+/// Repeats `$body` with `$i` from 0 to 7. A loop would survive `opt-level = "s"`, and in the
+/// hottest code take several times the instructions.
+macro_rules! for_eight {
+    ($i:ident => $body:expr) => {
+        $crate::poly::for_eight!($i => $body; 0 1 2 3 4 5 6 7)
+    };
+    ($i:ident => $body:expr; $($index:literal)*) => {$({
+        let $i: usize = $index;
+        $body;
+    })*};
+}
+
+pub(crate) use for_eight;
+
+/// Stops the optimiser from unrolling or vectorising a loop whose body already fills the registers.
+#[inline(always)]
+fn keep_rolled() {
+    core::hint::black_box(());
+}
+
 /// Maps a coefficient modulo `2^from` to the nearest one modulo `2^to`. Ties go up.
 #[inline(always)]
 pub fn round(c: i16, from: usize, to: usize) -> i16 {

@@ -6,7 +6,7 @@
 
 use core::hint::black_box;
 
-use super::{MAX_COEFFICIENT, MAX_RANK, Multiplier, N, Poly};
+use super::{MAX_COEFFICIENT, MAX_RANK, Multiplier, N, Poly, keep_rolled};
 
 /// A primitive eighth root of unity. Its powers are so small that the first two layers need no
 /// reduction.
@@ -198,18 +198,18 @@ fn multiply_factors(both: &[i32; N], first: usize, sum: &mut [i32; N / 2]) {
 
 #[inline(never)]
 fn invert(sum: &mut [i32; N], out: &mut Poly) {
-    for quarter in [4, 16, 64] {
-        undo_two_layers(sum, quarter);
+    for pass in 1..4 {
+        undo_two_layers(sum, 1 << (2 * pass), N >> (2 * pass + 1));
     }
     for (out, &c) in out.iter_mut().zip(&*sum) {
         *out = UNSCALE.times_centred(c) as i16;
     }
 }
 
-/// The inverse of [`two_layers`], times four.
+/// The inverse of [`two_layers`], times four. The blocks' nodes end just before `end`.
 #[inline(always)]
-fn undo_two_layers(mut words: &mut [i32], quarter: usize) {
-    let mut mirror = N >> (quarter.ilog2() + 1);
+fn undo_two_layers(mut words: &mut [i32], quarter: usize, end: usize) {
+    let mut mirror = end;
     while let Some(block) = words.split_off_mut(..4 * quarter) {
         let (low, high) = block.split_at_mut(2 * quarter);
         let ((a, b), (c, d)) = (low.split_at_mut(quarter), high.split_at_mut(quarter));
@@ -228,10 +228,4 @@ fn undo_two_layers(mut words: &mut [i32], quarter: usize) {
 fn family(node: usize) -> (Twiddle, Twiddle, Twiddle) {
     let node = node % 32;
     (TWIDDLES[node], TWIDDLES[2 * node], TWIDDLES[2 * node + 1])
-}
-
-/// Stops the optimiser from unrolling a loop that already needs every register.
-#[inline(always)]
-fn keep_rolled() {
-    black_box(());
 }

@@ -1,6 +1,6 @@
 //! Polynomials as strings of fixed-width fields, lowest bit first.
 
-use super::{N, Poly};
+use super::{N, Poly, for_eight};
 
 /// A field width, as a type, so that a parameter set can choose the code that packs it.
 pub trait Width {
@@ -44,18 +44,6 @@ fn pack_fields(bits: usize, poly: &Poly, pairs: &mut [[u8; 2]]) {
     }
 }
 
-/// Repeats `$body` for each field of a group. A loop would survive `opt-level = "s"`, and reading
-/// the matrix would take eight times the instructions.
-macro_rules! for_each_field {
-    ($field:ident => $body:expr) => {
-        for_each_field!($field => $body; 0 1 2 3 4 5 6 7)
-    };
-    ($field:ident => $body:expr; $($index:literal)*) => {$({
-        let $field: usize = $index;
-        $body;
-    })*};
-}
-
 /// Reads each field: into `[-2^W / 2, 2^W / 2)` if `CENTRED`, otherwise into `[0, 2^W)`.
 ///
 /// Staying out of line hides the range of a narrow field from the optimiser, which could
@@ -67,7 +55,7 @@ pub fn unpack<W: Width, const CENTRED: bool>(bytes: &[u8], poly: &mut Poly) {
         let mut fields = [0; 16];
         fields[..W::BITS].copy_from_slice(&bytes[i * W::BITS..][..W::BITS]);
         let (fields, spare) = (u128::from_le_bytes(fields), 32 - W::BITS);
-        for_each_field!(k => {
+        for_eight!(k => {
             let on_top = ((fields >> (k * W::BITS)) as u32) << spare;
             group[k] = if CENTRED { (on_top as i32 >> spare) as i16 } else { (on_top >> spare) as i16 }
         });

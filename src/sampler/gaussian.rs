@@ -9,7 +9,7 @@ use core::hint::black_box;
 use crate::backend::{Backend, COMPACT};
 use crate::hash::{Function, Job, Streams, Suffix};
 use crate::poly::pack::{Bits, Width};
-use crate::poly::{N, Poly};
+use crate::poly::{N, Poly, for_eight};
 use crate::wipe::Zero;
 
 /// The least `u` that gives magnitude 1, 2 and 3.
@@ -36,13 +36,15 @@ pub fn request<'a, const K: usize>(
 }
 
 /// For eight numbers at once, whether each reaches `threshold`. Compares from the lowest bit up;
-/// with the threshold a constant, it unrolls into one gate for each bit.
+/// with the threshold a constant, that is one gate for each bit.
 #[inline(always)]
 fn reaches(draws: &[u8; DRAW_BITS], threshold: u16) -> u8 {
-    let mut so_far = u8::MAX;
-    for (j, bit) in draws[..DRAW_BITS - 1].iter().enumerate() {
-        so_far = if threshold >> j & 1 == 1 { bit & so_far } else { bit | so_far };
-    }
+    let gate = |j: usize, lower: u8| match threshold >> j & 1 {
+        1 => draws[j] & lower,
+        _ => draws[j] | lower,
+    };
+    let mut so_far = gate(0, u8::MAX);
+    for_eight!(j => so_far = gate(j + 1, so_far));
     so_far
 }
 
