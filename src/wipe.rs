@@ -41,13 +41,14 @@ pub fn wipe<T: Zero>(value: &mut T) {
 const TIGHT: bool = cfg!(all(target_os = "none", target_pointer_width = "32"));
 
 /// Stack for what sits below an operation's buffers: sponges, kernels and their spills. Without a
-/// vector back end, it is all that SMAUG-T uses. `scripts/firmware` checks the tight figure.
+/// vector back end, it is all that SMAUG-T uses. `scripts/firmware` checks the tight figures.
 const FRAMES: usize = match (WIDE, TIGHT, cfg!(debug_assertions)) {
     (true, _, false) => 5 << 10,
     (true, _, true) => 32 << 10,
     (false, false, false) => 6 << 10,
     (false, false, true) => 24 << 10,
-    (false, true, false) => TIGHT_STEP - 128,
+    (false, true, false) if cfg!(target_arch = "arm") => TIGHT_STEP - 128,
+    (false, true, false) => (5 << 10) - 128,
     (false, true, true) => 8 << 10,
 };
 

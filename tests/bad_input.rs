@@ -212,3 +212,16 @@ test_each_set! {
     corrupted_ciphertexts_give_the_rejection_key,
     a_failing_generator_gives_its_error,
 }
+
+#[cfg(feature = "hiding")]
+#[test]
+fn hiding_needs_its_generator() {
+    use smaug_t::{DecapsulationKeyRef, Timer};
+
+    let (seed, mut expanded) = ([1; 64], Bytes::zeros());
+    let error = DecapsulationKey::<Timer>::from_seed_hiding(&seed, &mut Failing(0)).unwrap_err();
+    assert_eq!(error.to_string(), "no entropy");
+    DecapsulationKeyRef::<Timer>::from_seed_hiding_into(&seed, &mut Failing(0), &mut expanded)
+        .unwrap_err();
+    assert_eq!(expanded, [0; Timer::DECAPSULATION_KEY_LEN]);
+}
