@@ -64,8 +64,8 @@ where
 {
     const HEAD_LEN: usize = S::Scheme::HEAD_LEN;
     const SEED_DRAWS: &'static [usize] = &[64];
-    const KEY_BUFFERS: Buffers = Buffers { each: 256, ..Buffers::NONE };
-    const PLAIN_BUFFERS: Buffers = Buffers { each: 384, ..Buffers::NONE };
+    const KEY_BUFFERS: Buffers = Buffers { shared: 2 << 10, each: 256, ..Buffers::NONE };
+    const PLAIN_BUFFERS: Buffers = Buffers { shared: 2 << 10, each: 384, ..Buffers::NONE };
     const PREPARED_BUFFERS: Buffers = Self::PLAIN_BUFFERS;
 
     type PreparedPublic = PreparedPublic<<S::Scheme as Scheme>::PreparedPublic>;
@@ -113,10 +113,9 @@ where
         run_all::<Fips202>([Self::digest_public(public, &mut out.digest)]);
     }
 
+    /// Shallow enough for the caller's scrub. Another, below a prepared key, would take much stack.
     fn prepare_secret(backend: Backend, key: &SecretKey<'_, Self>, out: &mut Self::PreparedSecret) {
-        scrubbed(S::Scheme::KEY_BUFFERS.for_group(0), || {
-            S::Scheme::prepare_secret(backend, &Self::inner_secret(key), out);
-        });
+        S::Scheme::prepare_secret(backend, &Self::inner_secret(key), out);
     }
 
     fn encapsulate<const GROUP: usize>(
