@@ -46,10 +46,11 @@ const FRAMES: usize = match (WIDE, TIGHT, cfg!(debug_assertions)) {
     (true, _, false) => 5 << 10,
     (true, _, true) => 32 << 10,
     (false, false, false) => 6 << 10,
-    (false, false, true) => 24 << 10,
+    (false, false, true) => 28 << 10,
     (false, true, false) if cfg!(target_arch = "arm") => TIGHT_STEP - 128,
     (false, true, false) => (5 << 10) - 128,
-    (false, true, true) => 8 << 10,
+    // Too little for opt-level 0, but enough for that would overflow a small chip at any level.
+    (false, true, true) => (6 << 10) - 128,
 };
 
 /// The least that is ever erased. It leaves the calling method 224 bytes of 4 KiB.
@@ -74,10 +75,10 @@ pub fn scrubbed<T>(buffers: usize, operation: impl FnOnce() -> T) -> T {
         operation()
     }
 
-    // The result is built in the operation's frame, and may be moved once more. An optimised build
-    // with room to spare has that much slack in `FRAMES`.
-    let copies = if TIGHT || cfg!(debug_assertions) { 2 } else { 1 };
-    let _scrub = Scrub(buffers + copies * size_of::<T>() + FRAMES);
+    // The result is built in the operation's frame. Unless it is a prepared key, it may also be
+    // wrapped there, and so moved. `FRAMES` has that much slack where it is generous.
+    let is_moved = (TIGHT || cfg!(debug_assertions)) && size_of::<T>() <= 8 << 10;
+    let _scrub = Scrub(buffers + (1 + usize::from(is_moved)) * size_of::<T>() + FRAMES);
     in_own_frame(operation)
 }
 
