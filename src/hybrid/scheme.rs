@@ -64,7 +64,9 @@ where
 {
     const HEAD_LEN: usize = S::Scheme::HEAD_LEN;
     const SEED_DRAWS: &'static [usize] = &[64];
-    const KEY_BUFFERS: Buffers = Buffers { shared: 2 << 10, each: 256, ..Buffers::NONE };
+    /// Counts the inner buffers too, because `prepare_secret` has no scrub of its own: one below
+    /// a prepared key would take too much stack.
+    const KEY_BUFFERS: Buffers = Buffers { each: 256, ..S::Scheme::KEY_BUFFERS };
     const PLAIN_BUFFERS: Buffers = Buffers { shared: 2 << 10, each: 384, ..Buffers::NONE };
     const PREPARED_BUFFERS: Buffers = Self::PLAIN_BUFFERS;
 
@@ -113,7 +115,6 @@ where
         run_all::<Fips202>([Self::digest_public(public, &mut out.digest)]);
     }
 
-    /// Shallow enough for the caller's scrub. Another, below a prepared key, would take much stack.
     fn prepare_secret(backend: Backend, key: &SecretKey<'_, Self>, out: &mut Self::PreparedSecret) {
         S::Scheme::prepare_secret(backend, &Self::inner_secret(key), out);
     }
