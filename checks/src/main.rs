@@ -8,6 +8,7 @@
 //! | `backend` | prints the widest back end in use |
 //! | a name from [`planted`] | commits that leak |
 
+mod extras;
 mod fixture;
 mod operations;
 mod planted;

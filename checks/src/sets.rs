@@ -8,7 +8,7 @@ macro_rules! for_each_set {
 
         use crate::fixture::Fixture;
 
-        let mut passed = true;
+        let mut passed = $($check)::+::<crate::extras::Extras>();
         macro_rules! check {
             ($subject:ident<$set:ty>) => {
                 passed &= $($check)::+::<$subject<$set>>();
