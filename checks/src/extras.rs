@@ -12,11 +12,11 @@ use crate::subject::{Operation, Subject, keep};
 /// The largest set goes deepest.
 type Set = Smaug256;
 
-pub struct Extras(Box<Fixture<Set>>);
+pub struct Extras(Fixture<Set>);
 
 impl Subject for Extras {
     fn new(variant: u8) -> Box<Self> {
-        Box::new(Self(Fixture::new(variant)))
+        Box::new(Self(*Fixture::new(variant)))
     }
 
     /// The `kem` traits return plain arrays, which the caller must wipe.

@@ -69,7 +69,9 @@ fn report(set: &str, evidence: &Evidence) -> bool {
             println!("{set}, {operation}: {count} bytes depend on secrets, {first} to {last} deep");
             is_clean = false;
         }
-        let mut differing = windows(stacks).filter(|(_, [a, b])| a != b);
+        // TiGER publishes a part of its seed.
+        let mut differing =
+            windows(stacks).filter(|(_, [a, b])| a != b && !public.contains(&[*a, *b]));
         if let Some((depth, _)) =
             differing.find(|(_, pair)| pair.iter().any(|w| secret.contains(w)))
         {

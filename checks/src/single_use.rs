@@ -44,7 +44,6 @@ impl<S: SingleUseSet> Subject for SingleUse<S> {
     }
 
     fn secret(&self) -> Vec<Vec<u8>> {
-        // TiGER's packed secret is so sparse that it would match any run of zeros.
-        vec![self.entropy.into(), self.shared.as_bytes().into()]
+        vec![self.entropy.into(), self.expanded[..32].into(), self.shared.as_bytes().into()]
     }
 }
