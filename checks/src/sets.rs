@@ -29,9 +29,13 @@ macro_rules! for_each_set {
             use crate::single_use::SingleUse;
 
             check!(Fixture<hybrid::Hybrid<Smaug192>>);
-            check!(Fixture<related::suite_90s::Smaug256Nineties>);
             check!(Fixture<related::ml_kem::MlKem1024>);
-            check!(Fixture<related::kyber::Kyber768Nineties>);
+            // MemorySanitizer reports every AES instruction that is given a secret.
+            #[cfg(not(smaug_taint = "msan"))]
+            {
+                check!(Fixture<related::suite_90s::Smaug256Nineties>);
+                check!(Fixture<related::kyber::Kyber768Nineties>);
+            }
             check!(Fixture<related::threebears::PapaBear>);
             check!(SingleUse<related::threebears::BabyBearEphem>);
             check!(SingleUse<related::tiger::Tiger128>);
