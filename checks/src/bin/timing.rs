@@ -146,11 +146,12 @@ fn passes<S: ParameterSet>(backend: &str, samples: u64) -> bool {
 }
 
 fn main() -> ExitCode {
+    type Test = fn(&str, u64) -> bool;
     type UpTo<const BITS: usize> = Limited<Smaug128, BITS>;
 
     let argument = std::env::args().nth(1);
     let samples = argument.map_or(10_000_000, |text| text.parse().expect("SAMPLES is a number"));
-    let mut backends: Vec<(_, fn(&str, u64) -> bool)> = vec![
+    let mut backends: Vec<(_, Test)> = vec![
         (UpTo::<512>::backend_name(), passes::<UpTo<512>>),
         (UpTo::<256>::backend_name(), passes::<UpTo<256>>),
         (UpTo::<0>::backend_name(), passes::<UpTo<0>>),
