@@ -49,9 +49,27 @@ const FRAMES: usize = match (WIDE, TIGHT, cfg!(debug_assertions)) {
     (false, false, true) => 28 << 10,
     (false, true, false) if cfg!(target_arch = "arm") => TIGHT_STEP - 128,
     (false, true, false) => (5 << 10) - 128,
-    // Too little for opt-level 0, but enough for that would overflow a small chip at any level.
     (false, true, true) => (6 << 10) - 128,
 };
+
+/// What a microcontroller's debug build needs on top of [`FRAMES`] at opt-level 0.
+///
+/// Always erasing that much would overflow a small chip, and no `cfg` tells the level. So this asks
+/// whether a trivial call was inlined.
+#[inline(always)]
+fn unoptimised_frames() -> usize {
+    #[inline(never)]
+    fn depth() -> usize {
+        core::ptr::from_ref(core::hint::black_box(&mut 0u8)).addr()
+    }
+
+    #[inline]
+    fn depth_through_a_call() -> usize {
+        depth()
+    }
+
+    if TIGHT && cfg!(debug_assertions) && depth() != depth_through_a_call() { 16 << 10 } else { 0 }
+}
 
 /// The least that is ever erased. It leaves the calling method 224 bytes of 4 KiB.
 const TIGHT_STEP: usize = 3872;
@@ -78,7 +96,9 @@ pub fn scrubbed<T>(buffers: usize, operation: impl FnOnce() -> T) -> T {
     // The result is built in the operation's frame. Unless it is a prepared key, it may also be
     // wrapped there, and so moved. `FRAMES` has that much slack where it is generous.
     let is_moved = (TIGHT || cfg!(debug_assertions)) && size_of::<T>() <= 8 << 10;
-    let _scrub = Scrub(buffers + (1 + usize::from(is_moved)) * size_of::<T>() + FRAMES);
+    let _scrub = Scrub(
+        buffers + (1 + usize::from(is_moved)) * size_of::<T>() + FRAMES + unoptimised_frames(),
+    );
     in_own_frame(operation)
 }
 
