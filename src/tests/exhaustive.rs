@@ -3,6 +3,7 @@
 use core::array::from_fn;
 
 use super::backends;
+use crate::ct;
 use crate::kem::encoding::{add_message, decode};
 use crate::params::Encoding;
 use crate::poly::pack::Bits;
@@ -123,6 +124,21 @@ fn d2_decoding_of_every_pair() {
                 let expected = distance < 128 || distance == 128 && a < 128 && b < 128;
                 assert_eq!(bit(&message, t), expected.into(), "({a}, {b})");
             }
+        }
+    }
+}
+
+/// Two differences must not cancel, or a forged ciphertext could pass for its re-encryption.
+#[test]
+fn comparison_sees_every_pair_of_differences() {
+    let original = [0x5A; 40];
+    assert!(bool::from(ct::equal(&original, &original)));
+    for second in 0..8 * original.len() {
+        for first in 0..second {
+            let mut changed = original;
+            changed[first / 8] ^= 1 << (first % 8);
+            changed[second / 8] ^= 1 << (second % 8);
+            assert!(!bool::from(ct::equal(&original, &changed)), "bits {first} and {second}");
         }
     }
 }
