@@ -155,8 +155,12 @@ fn weak_keys_open_only_unchecked<S: SmaugSet>() {
     let (ciphertext, key) = dk.encapsulation_key().encapsulate_with_rng(&mut Stream::new("old"));
     assert_eq!(dk.decapsulate(&ciphertext), key);
 
-    for at in [(0, 64), (S::PARAMS.k - 1, 255)] {
-        let nearly = with_noise::<S>(|i, c, e| if c < 64 { e[c] } else { i32::from((i, c) == at) });
+    // One late coefficient is enough, and two equal ones do not cancel.
+    for late in
+        [&[(0, 64)][..], &[(S::PARAMS.k - 1, 255)], &[(0, 64), (0, 65)], &[(0, 99), (1, 99)]]
+    {
+        let nearly =
+            with_noise::<S>(|i, c, e| if c < 64 { e[c] } else { late.contains(&(i, c)).into() });
         on_each_backend!(check_import::<S>(&nearly, None));
     }
 }

@@ -23,9 +23,10 @@ use aes::Aes256Enc;
 use aes::cipher::consts::U16;
 use aes::cipher::{
     BlockCipherEncBackend, BlockCipherEncClosure, BlockCipherEncrypt, BlockSizeUser, InnerIvInit,
-    KeyInit, StreamCipher, StreamCipherCoreWrapper,
+    KeyInit, ParBlocks, StreamCipherCore,
 };
 use ctr::{CtrCore, flavors::Ctr32BE};
+use hybrid_array::Array;
 use sha2::{Sha256, Sha512};
 
 use crate::hash::{Function, Job, Suite, derive_from_digest, digest};
@@ -40,8 +41,8 @@ pub struct AesSha2<const TAGGED: bool>;
 
 impl<const TAGGED: bool> Suite for AesSha2<TAGGED> {
     const IS_KECCAK: bool = false;
-    /// Round keys, broadcast to vectors, and a batch of blocks.
-    const EXTRA_STACK: usize = 3 << 10;
+    /// Round keys, broadcast to vectors, and batches of blocks.
+    const EXTRA_STACK: usize = 5 << 10;
 
     fn run(Job { function, input, output }: Job<'_>) {
         match function {
@@ -104,12 +105,17 @@ impl<const TAGGED: bool> BlockCipherEncClosure for SameSeed<'_, '_, TAGGED> {
     fn call<B: BlockCipherEncBackend<BlockSize = U16>>(self, backend: &B) {
         // The seed's address is public, and its bytes cannot change while it is borrowed.
         let is_ours = |job: &mut Job<'_>| is_stream(job) && core::ptr::eq(job.input[0], self.seed);
+        let mut batch = ParBlocks::<B>::default();
         while let Some(Job { input: [_, suffix], output, .. }) = self.next.take_if(is_ours) {
             let mut counter = [0; 16];
             counter[..suffix.len()].copy_from_slice(suffix);
             counter[11] = if TAGGED { suffix.len() as u8 } else { 0 };
-            let core = CtrCore::<_, Ctr32BE>::inner_iv_init(Loaded(backend), &counter.into());
-            StreamCipherCoreWrapper::from_core(core).write_keystream(output);
+            let mut ctr = CtrCore::<_, Ctr32BE>::inner_iv_init(Loaded(backend), &counter.into());
+            // Whole batches, even for a short stream: single blocks are slow unless they inline.
+            for chunk in output.chunks_mut(size_of_val(&batch)) {
+                ctr.write_keystream_blocks(&mut batch);
+                chunk.copy_from_slice(&Array::slice_as_flattened(&batch)[..chunk.len()]);
+            }
             *self.next = self.rest.next();
         }
     }
