@@ -60,7 +60,8 @@ const FRAMES: usize = match (WIDE, TIGHT, cfg!(debug_assertions)) {
 fn unoptimised_frames() -> usize {
     #[inline(never)]
     fn depth() -> usize {
-        core::ptr::from_ref(core::hint::black_box(&mut 0u8)).addr()
+        let local = 0u8;
+        core::ptr::from_ref(core::hint::black_box(&local)).addr()
     }
 
     #[inline]
