@@ -20,12 +20,13 @@ use crate::backend::Backend;
 use crate::ct;
 use crate::error::Error;
 use crate::hash::{Fips202, Function, Job, run_all};
+use crate::kem::fo::PreparedPublic;
 use crate::kem::scheme::{
     Buffers, Decapsulation, Encapsulation, Generation, KEY_LEN, PublicKey, Scheme, SecretKey,
 };
 use crate::params::ParameterSet;
 use crate::taint::declassify;
-use crate::wipe::{Zero, scrubbed};
+use crate::wipe::scrubbed;
 
 /// Bytes in an X25519 scalar, point or shared secret.
 pub const X25519_LEN: usize = 32;
@@ -39,16 +40,6 @@ const SEED_LEN: usize = 64;
 /// The KEM `S` joined to X25519.
 #[derive(Debug)]
 pub struct Combined<S>(PhantomData<S>);
-
-#[derive(Clone)]
-pub struct PreparedPublic<T> {
-    inner: T,
-    digest: [u8; 32],
-}
-
-impl<T: Zero> Zero for PreparedPublic<T> {
-    const ZERO: Self = Self { inner: T::ZERO, digest: [0; 32] };
-}
 
 /// What the combiner hashes for one request, other than the public key.
 #[derive(Clone, Copy, Default)]
@@ -67,7 +58,7 @@ where
     /// Counts the inner buffers too, because `prepare_secret` has no scrub of its own: one below
     /// a prepared key would take too much stack.
     const KEY_BUFFERS: Buffers = Buffers { each: 256, ..S::Scheme::KEY_BUFFERS };
-    const PLAIN_BUFFERS: Buffers = Buffers { shared: 2 << 10, each: 384, ..Buffers::NONE };
+    const PLAIN_BUFFERS: Buffers = Buffers { shared: 2 << 10, each: 384, narrow: 0 };
     const PREPARED_BUFFERS: Buffers = Self::PLAIN_BUFFERS;
 
     type PreparedPublic = PreparedPublic<<S::Scheme as Scheme>::PreparedPublic>;
@@ -111,8 +102,8 @@ where
     }
 
     fn prepare_public(backend: Backend, public: &[u8], out: &mut Self::PreparedPublic) {
-        S::Scheme::prepare_public(backend, split(public).0, &mut out.inner);
-        run_all::<Fips202>([Self::digest_public(public, &mut out.digest)]);
+        S::Scheme::prepare_public(backend, split(public).0, &mut out.key);
+        run_all::<Fips202>([Self::digest_public(public, &mut out.hash)]);
     }
 
     fn prepare_secret(backend: Backend, key: &SecretKey<'_, Self>, out: &mut Self::PreparedSecret) {
@@ -181,7 +172,7 @@ where
         let len = zip(&mut group, outputs).map(|(slot, output)| *slot = output).count();
         let outputs = &mut group[..len];
 
-        let mut public_digest = public.prepared.map_or([0; 32], |prepared| prepared.digest);
+        let mut public_digest = public.prepared.map_or([0; 32], |prepared| prepared.hash);
         let public_job = public
             .prepared
             .is_none()
@@ -202,7 +193,10 @@ where
     }
 
     fn inner_public<'a>(key: &PublicKey<'a, Self>) -> PublicKey<'a, S::Scheme> {
-        PublicKey { bytes: split(key.bytes).0, prepared: key.prepared.map(|key| &key.inner) }
+        PublicKey {
+            bytes: split(key.bytes).0,
+            prepared: key.prepared.map(|prepared| &prepared.key),
+        }
     }
 
     fn inner_secret<'a>(key: &SecretKey<'a, Self>) -> SecretKey<'a, S::Scheme> {

@@ -30,10 +30,11 @@ use crate::wipe::Zero;
 #[derive(Debug)]
 pub struct Fo<P>(PhantomData<P>);
 
+/// A precomputed public key, with the hash of its bytes.
 #[derive(Clone)]
 pub struct PreparedPublic<T> {
-    key: T,
-    hash: [u8; 32],
+    pub key: T,
+    pub hash: [u8; 32],
 }
 
 impl<T: Zero> Zero for PreparedPublic<T> {

@@ -62,10 +62,6 @@ pub struct Buffers {
 }
 
 impl Buffers {
-    /// For a scheme that scrubs its buffers itself.
-    #[cfg(any(feature = "hybrid", feature = "threebears", feature = "tiger"))]
-    pub const NONE: Self = Self { shared: 0, each: 0, narrow: 0 };
-
     /// The total for a group.
     #[inline(always)]
     pub const fn for_group(self, group: usize) -> usize {
