@@ -5,56 +5,147 @@
 mod common;
 
 use std::io::{Read, Write};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use common::{Stream, test_each_set};
+use rustls::HandshakeKind::{Full, FullWithHelloRetryRequest as Retried, Resumed};
 use rustls::crypto::ring::kx_group::{SECP256R1, SECP384R1, X25519};
-use rustls::crypto::{CryptoProvider, GetRandomFailed, SecureRandom, SupportedKxGroup, ring};
-use rustls::{
-    ClientConfig, ClientConnection, Connection, HandshakeKind, NamedGroup, PeerIncompatible,
-    PeerMisbehaved, ProtocolVersion, RootCertStore, ServerConfig, ServerConnection,
+use rustls::crypto::{
+    ActiveKeyExchange, CryptoProvider, GetRandomFailed, SecureRandom, SupportedKxGroup, ring,
 };
-use smaug_t::rustls::{Error, KeyShares, KxGroup};
-use smaug_t::{ParameterSet, Smaug192};
+use rustls::pki_types::{CertificateDer, PrivateKeyDer};
+use rustls::server::{Acceptor, ClientHello};
+use rustls::version::TLS12;
+use rustls::{
+    ClientConfig, ClientConnection, CommonState, ConfigBuilder, Connection, HandshakeKind,
+    NamedGroup, PeerIncompatible, PeerMisbehaved, ProtocolVersion, RootCertStore, ServerConfig,
+    ServerConnection, WantsVersions, quic,
+};
+use smaug_t::rustls::{Error, KxGroup, Negotiated, ServerConfigs};
+use smaug_t::{ParameterSet, Smaug192, Smaug256};
 
 type Group = &'static dyn SupportedKxGroup;
+type Builder<Side> = ConfigBuilder<Side, WantsVersions>;
+type Outcome = Result<(NamedGroup, HandshakeKind), rustls::Error>;
 
+const PURE: u16 = 0xFE00;
+const HYBRID: u16 = 0xFEFF;
+const SMAUG: NamedGroup = NamedGroup::Unknown(HYBRID);
 const INVALID_SHARE: rustls::Error = rustls::Error::PeerMisbehaved(PeerMisbehaved::InvalidKeyShare);
+const NO_GROUP: Outcome =
+    Err(rustls::Error::PeerIncompatible(PeerIncompatible::NoKxGroupsInCommon));
 
-fn pure<S: ParameterSet>() -> Group {
-    KxGroup::<S>::pure(0xFE00, &provider(&[X25519])).unwrap().leak()
-}
-
-fn hybrid<S: ParameterSet>() -> Group {
-    KxGroup::<S>::with_x25519(0xFEFF, &provider(&[X25519])).unwrap().leak()
-}
+static IDENTITY: LazyLock<(CertificateDer, PrivateKeyDer)> = LazyLock::new(|| {
+    let identity = rcgen::generate_simple_self_signed(["localhost".into()]).unwrap();
+    (identity.cert.into(), identity.signing_key.into())
+});
 
 #[allow(deprecated, reason = "for lacking a post-quantum group")]
-fn provider(groups: &[Group]) -> CryptoProvider {
-    CryptoProvider { kx_groups: groups.into(), ..ring::default_provider() }
+fn stock() -> CryptoProvider {
+    ring::default_provider()
 }
 
-fn connections(client: &[Group], server: &[Group]) -> [Connection; 2] {
-    let identity = rcgen::generate_simple_self_signed(["localhost".into()]).unwrap();
-    let mut roots = RootCertStore::empty();
-    roots.add(identity.cert.der().clone()).unwrap();
-    let mut client = ClientConfig::builder_with_provider(provider(client).into())
-        .with_safe_default_protocol_versions()
-        .unwrap()
-        .with_root_certificates(roots)
-        .with_no_client_auth();
-    client.kx_selector = &KeyShares;
-    let server = ServerConfig::builder_with_provider(provider(server).into())
-        .with_safe_default_protocol_versions()
-        .and_then(|config| {
-            let chain = vec![identity.cert.into()];
-            config.with_no_client_auth().with_single_cert(chain, identity.signing_key.into())
-        });
-    let name = "localhost".try_into().unwrap();
+fn provider(groups: &[Group]) -> CryptoProvider {
+    CryptoProvider { kx_groups: groups.into(), ..stock() }
+}
+
+fn tls12_only(mut provider: CryptoProvider) -> CryptoProvider {
+    provider.cipher_suites.retain(|suite| suite.tls13().is_none());
+    provider
+}
+
+fn classical_peers() -> [CryptoProvider; 6] {
     [
-        ClientConnection::new(Arc::new(client), name).unwrap().into(),
-        ServerConnection::new(Arc::new(server.unwrap())).unwrap().into(),
+        stock(),
+        provider(&[X25519, SECP256R1]),
+        provider(&[SECP256R1]),
+        provider(&[SECP384R1]),
+        tls12_only(stock()),
+        tls12_only(provider(&[SECP256R1])),
     ]
+}
+
+fn pure<S: ParameterSet>() -> KxGroup<S> {
+    KxGroup::pure(PURE, &stock()).unwrap()
+}
+
+fn hybrid<S: ParameterSet>() -> KxGroup<S> {
+    KxGroup::with_x25519(HYBRID, &stock()).unwrap()
+}
+
+fn smaug() -> KxGroup<Smaug192> {
+    hybrid()
+}
+
+/// The group as rustls sees it, to call by hand or to put in another stack's order.
+fn exchange<S: ParameterSet>(group: &KxGroup<S>) -> Group {
+    client(group).crypto_provider().kx_groups[0]
+}
+
+fn finish_client(builder: Builder<ClientConfig>) -> Result<ClientConfig, rustls::Error> {
+    let mut roots = RootCertStore::empty();
+    roots.add(IDENTITY.0.clone())?;
+    let builder = builder.with_safe_default_protocol_versions()?;
+    Ok(builder.with_root_certificates(roots).with_no_client_auth())
+}
+
+fn finish_server(builder: Builder<ServerConfig>) -> Result<ServerConfig, rustls::Error> {
+    let builder = builder.with_safe_default_protocol_versions()?.with_no_client_auth();
+    builder.with_single_cert(vec![IDENTITY.0.clone()], IDENTITY.1.clone_key())
+}
+
+fn client<S: ParameterSet>(group: &KxGroup<S>) -> Arc<ClientConfig> {
+    group.client_config(finish_client).unwrap().into()
+}
+
+fn server<S: ParameterSet>(group: &KxGroup<S>) -> ServerConfigs {
+    group.server_configs(finish_server).unwrap()
+}
+
+fn single_server<S: ParameterSet>(group: &KxGroup<S>) -> Arc<ServerConfig> {
+    group.single_server_config(finish_server).unwrap().into()
+}
+
+fn plain_client(provider: &CryptoProvider) -> Arc<ClientConfig> {
+    finish_client(ClientConfig::builder_with_provider(provider.clone().into())).unwrap().into()
+}
+
+fn plain_server(provider: &CryptoProvider) -> Arc<ServerConfig> {
+    finish_server(ServerConfig::builder_with_provider(provider.clone().into())).unwrap().into()
+}
+
+trait Server {
+    fn config(&self, hello: &ClientHello) -> Arc<ServerConfig>;
+}
+
+impl Server for ServerConfigs {
+    fn config(&self, hello: &ClientHello) -> Arc<ServerConfig> {
+        self.choose(hello)
+    }
+}
+
+impl Server for Arc<ServerConfig> {
+    fn config(&self, _: &ClientHello) -> Arc<ServerConfig> {
+        self.clone()
+    }
+}
+
+/// Both ends, once the server has read the first hello.
+fn begin(
+    client: &Arc<ClientConfig>,
+    server: &dyn Server,
+) -> Result<[Connection; 2], rustls::Error> {
+    let mut client = ClientConnection::new(client.clone(), "localhost".try_into().unwrap())?;
+    let (mut hello, mut acceptor) = (Vec::new(), Acceptor::default());
+    client.write_tls(&mut hello).unwrap();
+    let mut hello = &hello[..];
+    while !hello.is_empty() {
+        acceptor.read_tls(&mut hello).unwrap();
+    }
+    let accepted = acceptor.accept().map_err(|(error, _)| error)?.unwrap();
+    let config = server.config(&accepted.client_hello());
+    let server: ServerConnection = accepted.into_connection(config).map_err(|(error, _)| error)?;
+    Ok([client.into(), server.into()])
 }
 
 /// Carries one flight, after `tamper` has had its way with it.
@@ -76,75 +167,256 @@ fn carry(
     Ok(())
 }
 
-/// Shakes hands and sends a message. Returns the group, and whether the client had to retry.
-fn handshake(client: &[Group], server: &[Group]) -> Result<(NamedGroup, bool), rustls::Error> {
-    let [mut client, mut server] = connections(client, server);
+/// Both ends, after a handshake and a message.
+fn connect(
+    client: &Arc<ClientConfig>,
+    server: &dyn Server,
+) -> Result<[Connection; 2], rustls::Error> {
+    let [mut client, mut server] = begin(client, server)?;
     client.writer().write_all(b"hello").unwrap();
     for _ in 0..3 {
-        carry(&mut client, &mut server, |_| ())?;
         carry(&mut server, &mut client, |_| ())?;
+        carry(&mut client, &mut server, |_| ())?;
     }
     let mut received = [0; 5];
     server.reader().read_exact(&mut received).unwrap();
     assert_eq!(&received, b"hello");
-    let retried = client.handshake_kind() == Some(HandshakeKind::FullWithHelloRetryRequest);
-    Ok((client.negotiated_key_exchange_group().unwrap().name(), retried))
+    Ok([client, server])
 }
 
-fn agrees<S: ParameterSet>() {
-    for group in [pure::<S>(), hybrid::<S>()] {
-        assert_eq!(handshake(&[group], &[group]), Ok((group.name(), false)));
+fn outcome(end: &CommonState) -> Outcome {
+    assert!(!end.is_handshaking());
+    Ok((end.negotiated_key_exchange_group().unwrap().name(), end.handshake_kind().unwrap()))
+}
+
+fn tls(client: &Arc<ClientConfig>, server: &dyn Server) -> Outcome {
+    outcome(&connect(client, server)?[0])
+}
+
+fn quic(client: &Arc<ClientConfig>, server: &Arc<ServerConfig>) -> Outcome {
+    #[allow(deprecated, reason = "these flights have no packet number spaces")]
+    fn carry(from: &mut quic::Connection, to: &mut quic::Connection) -> Result<(), rustls::Error> {
+        loop {
+            let mut flight = Vec::new();
+            if from.write_hs(&mut flight).is_none() && flight.is_empty() {
+                return Ok(());
+            }
+            if !flight.is_empty() {
+                to.read_hs(&flight)?;
+            }
+        }
+    }
+
+    let (version, name) = (quic::Version::V1, "localhost".try_into().unwrap());
+    let mut client = quic::ClientConnection::new(client.clone(), version, name, vec![0])?.into();
+    let mut server = quic::ServerConnection::new(server.clone(), version, vec![0])?.into();
+    for _ in 0..3 {
+        carry(&mut client, &mut server)?;
+        carry(&mut server, &mut client)?;
+    }
+    assert!(!server.is_handshaking());
+    outcome(&client)
+}
+
+/// What `negotiated` says, which must be the same at both ends.
+fn kind(client: &Arc<ClientConfig>, server: &dyn Server) -> Negotiated {
+    let [client, server] = connect(client, server).unwrap().map(|end| smaug().negotiated(&end));
+    assert_eq!(client, server);
+    client.unwrap()
+}
+
+/// X25519 under another name, for groups that `ring` lacks. No share of it is ever used.
+#[derive(Debug)]
+struct Listed(NamedGroup);
+
+impl SupportedKxGroup for Listed {
+    fn start(&self) -> Result<Box<dyn ActiveKeyExchange>, rustls::Error> {
+        X25519.start()
+    }
+
+    fn name(&self) -> NamedGroup {
+        self.0
     }
 }
 
-test_each_set!(agrees);
+fn smaug_peers_agree<S: ParameterSet>() {
+    for (group, code_point) in [(pure::<S>(), PURE), (hybrid::<S>(), HYBRID)] {
+        let agreed = Ok((code_point.into(), Full));
+        assert_eq!(tls(&client(&group), &server(&group)), agreed);
+        assert_eq!(tls(&client(&group), &single_server(&group)), agreed);
+        assert_eq!(quic(&client(&group), &single_server(&group)), agreed);
+    }
+}
+
+test_each_set!(smaug_peers_agree);
 
 #[test]
-fn a_hello_retry_request_leads_to_the_group() {
-    let (pure, hybrid) = (pure::<Smaug192>(), hybrid::<Smaug192>());
-    assert_eq!(handshake(&[hybrid, pure], &[pure]), Ok((pure.name(), true)));
-    assert_eq!(handshake(&[pure, hybrid, X25519], &[hybrid, X25519]), Ok((hybrid.name(), true)));
+fn a_classical_server_cannot_tell_our_client_from_a_stock_one() {
+    for peer in classical_peers() {
+        let expected = tls(&plain_client(&stock()), &plain_server(&peer)).unwrap();
+        assert_eq!(tls(&client(&smaug()), &plain_server(&peer)), Ok(expected));
+    }
 }
 
 #[test]
-fn a_peer_without_smaug_gets_x25519() {
-    let (pure, hybrid) = (pure::<Smaug192>(), hybrid::<Smaug192>());
-    assert_eq!(handshake(&[hybrid, X25519], &[X25519]), Ok((NamedGroup::X25519, false)));
-    assert_eq!(handshake(&[pure, X25519], &[X25519]), Ok((NamedGroup::X25519, false)));
-    assert_eq!(handshake(&[hybrid, SECP256R1, X25519], &[X25519]), Ok((NamedGroup::X25519, true)));
-    assert_eq!(handshake(&[X25519], &[hybrid, X25519]), Ok((NamedGroup::X25519, false)));
-    // A client that lists only the hybrid never settles for half of it.
-    assert_eq!(handshake(&[hybrid], &[X25519]), Err(PeerIncompatible::NoKxGroupsInCommon.into()));
-}
-
-/// The documentation warns of this. If it fails, rustls has changed and the warning can go.
-#[test]
-fn the_group_beats_x25519_and_p256_but_not_p384() {
-    let group = hybrid::<Smaug192>();
-    let groups = [group, X25519, SECP256R1, SECP384R1];
-    assert_eq!(handshake(&groups, &groups[..3]), Ok((group.name(), false)));
-    assert_eq!(handshake(&groups, &groups), Ok((NamedGroup::secp384r1, true)));
+fn a_classical_client_gets_what_a_stock_server_gives() {
+    for peer in classical_peers() {
+        let expected = tls(&plain_client(&peer), &plain_server(&stock())).unwrap();
+        assert_eq!(tls(&plain_client(&peer), &server(&smaug())), Ok(expected));
+    }
 }
 
 #[test]
-fn a_remembered_group_gets_the_only_share() {
-    use rustls::client::{KeyShareSelection, KeyShareSelector};
+fn the_hybrid_lends_its_x25519_share() {
+    let x25519 = provider(&[X25519]);
+    let group = KxGroup::<Smaug192>::with_x25519(HYBRID, &x25519).unwrap();
+    assert_eq!(tls(&client(&group), &plain_server(&x25519)), Ok((NamedGroup::X25519, Full)));
+}
 
-    let selection = KeyShares.select_key_shares(Some(1), &[hybrid::<Smaug192>(), X25519]);
-    assert_eq!(selection, KeyShareSelection::new().with(1));
+#[test]
+fn a_client_that_lists_smaug_last_is_asked_for_it() {
+    let peer = provider(&[X25519, SECP384R1, exchange(&smaug())]);
+    assert_eq!(tls(&plain_client(&peer), &server(&smaug())), Ok((SMAUG, Retried)));
+}
+
+#[test]
+fn a_tls12_client_that_lists_the_code_point_is_served() {
+    let peer = tls12_only(provider(&[SECP256R1, &Listed(SMAUG)]));
+    let p256 = Ok((NamedGroup::secp256r1, Full));
+    assert_eq!(tls(&plain_client(&peer), &server(&smaug())), p256);
+    assert_eq!(tls(&plain_client(&peer), &single_server(&smaug())), p256);
+}
+
+#[test]
+fn required_refuses_every_other_peer() {
+    let required = smaug().required();
+    for peer in classical_peers() {
+        let refusals = [
+            tls(&client(&required), &plain_server(&peer)),
+            tls(&plain_client(&peer), &server(&required)),
+            tls(&plain_client(&peer), &single_server(&required)),
+        ];
+        for refusal in refusals {
+            assert!(matches!(refusal, Err(rustls::Error::PeerIncompatible(_))), "{refusal:?}");
+        }
+    }
+    assert_eq!(quic(&client(&required), &plain_server(&stock())), NO_GROUP);
+    assert_eq!(quic(&plain_client(&stock()), &single_server(&required)), NO_GROUP);
+    assert_eq!(tls(&client(&required), &server(&pure::<Smaug192>())), NO_GROUP);
+}
+
+#[test]
+fn required_meets_required_and_preferred() {
+    let (required, preferred) = (&smaug().required(), &smaug());
+    for (near, far) in [(required, required), (required, preferred), (preferred, required)] {
+        assert_eq!(tls(&client(near), &server(far)), Ok((SMAUG, Full)));
+        assert_eq!(quic(&client(near), &single_server(far)), Ok((SMAUG, Full)));
+    }
+}
+
+#[test]
+fn required_cannot_be_built_for_tls12() {
+    let config = smaug().required().client_config(|builder| {
+        let builder = builder.with_protocol_versions(&[&TLS12])?;
+        Ok(builder.with_root_certificates(RootCertStore::empty()).with_no_client_auth())
+    });
+    assert!(config.unwrap_err().to_string().contains("no usable cipher suites"));
+}
+
+#[test]
+fn resumption_runs_smaug_again() {
+    for group in [smaug(), smaug().required()] {
+        let (over_tcp, over_quic) = (client(&group), client(&group));
+        let (server, single) = (server(&group), single_server(&group));
+        for kind in [Full, Resumed, Resumed] {
+            assert_eq!(tls(&over_tcp, &server), Ok((SMAUG, kind)));
+            assert_eq!(quic(&over_quic, &single), Ok((SMAUG, kind)));
+        }
+    }
+}
+
+#[test]
+fn classical_peers_resume() {
+    for peer in classical_peers() {
+        let (ours, theirs) = (server(&smaug()), plain_server(&peer));
+        let pairs = [(plain_client(&peer), &ours as &dyn Server), (client(&smaug()), &theirs)];
+        for (client, server) in pairs {
+            connect(&client, server).unwrap();
+            for end in connect(&client, server).unwrap() {
+                assert_eq!(end.handshake_kind(), Some(Resumed));
+                assert_eq!(smaug().negotiated(&end), Some(Negotiated::Classical));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_client_follows_a_server_that_gains_or_loses_smaug() {
+    let (client, p256) = (client(&smaug()), provider(&[SECP256R1]));
+    assert_eq!(tls(&client, &plain_server(&p256)), Ok((NamedGroup::secp256r1, Retried)));
+    assert_eq!(tls(&client, &plain_server(&p256)), Ok((NamedGroup::secp256r1, Full)));
+    assert_eq!(tls(&client, &server(&smaug())), Ok((SMAUG, Full)));
+    assert_eq!(tls(&client, &plain_server(&p256)), Ok((NamedGroup::secp256r1, Retried)));
+}
+
+#[test]
+fn a_single_server_serves_x25519_and_p256() {
+    for group in [X25519, SECP256R1] {
+        let peer = provider(&[group]);
+        assert_eq!(quic(&plain_client(&peer), &single_server(&smaug())), Ok((group.name(), Full)));
+    }
+    let outcome = quic(&plain_client(&stock()), &single_server(&smaug()));
+    assert_eq!(outcome, Ok((NamedGroup::X25519, Retried)));
+    assert_eq!(quic(&plain_client(&provider(&[SECP384R1])), &single_server(&smaug())), NO_GROUP);
+}
+
+#[test]
+fn no_classical_group_beats_smaug_on_a_single_server() {
+    let lacking = [&Listed(NamedGroup::secp521r1), &Listed(NamedGroup::X448)];
+    let all = provider(&[X25519, SECP256R1, SECP384R1, lacking[0], lacking[1]]);
+    let group = KxGroup::<Smaug192>::with_x25519(HYBRID, &all).unwrap();
+    assert_eq!(quic(&client(&group), &single_server(&group)), Ok((SMAUG, Full)));
+}
+
+#[test]
+fn a_single_server_refuses_to_follow_a_smaug_client_to_a_classical_group() {
+    let (ours, server) = (exchange(&smaug()), single_server(&smaug()));
+    let refused = quic(&plain_client(&provider(&[X25519, ours])), &server).unwrap_err();
+    assert!(refused.to_string().contains("no server certificate"), "{refused}");
+    assert_eq!(quic(&plain_client(&provider(&[SECP384R1, ours])), &server), Ok((SMAUG, Retried)));
+}
+
+#[test]
+fn either_of_two_groups_is_agreed_without_a_retry() {
+    let both = smaug().or(pure::<Smaug256>()).unwrap();
+    let second = Ok((PURE.into(), Full));
+    assert_eq!(tls(&client(&both), &server(&both)), Ok((SMAUG, Full)));
+    assert_eq!(tls(&client(&both), &server(&pure::<Smaug256>())), second);
+    assert_eq!(tls(&client(&pure::<Smaug256>()), &server(&both)), second);
+
+    let required = smaug().or(pure::<Smaug256>().required()).unwrap();
+    assert_eq!(tls(&plain_client(&stock()), &server(&required)), NO_GROUP);
+}
+
+#[test]
+fn negotiated_names_the_kind_once_the_handshake_is_done() {
+    for end in begin(&client(&smaug()), &server(&smaug())).unwrap() {
+        assert_eq!(smaug().negotiated(&end), None);
+    }
+    assert_eq!(kind(&client(&smaug()), &server(&smaug())), Negotiated::SmaugT);
+    assert_eq!(kind(&client(&smaug()), &plain_server(&stock())), Negotiated::Classical);
 }
 
 #[test]
 fn peers_that_disagree_on_a_code_point_fail() {
-    let outcome = handshake(&[pure::<Smaug192>()], &[pure::<smaug_t::Smaug256>()]);
+    let outcome = tls(&client(&pure::<Smaug192>()), &server(&pure::<Smaug256>()));
     assert_eq!(outcome, Err(INVALID_SHARE));
 }
 
 #[test]
 fn a_damaged_ciphertext_ends_the_handshake() {
-    let group = [pure::<Smaug192>()];
-    let [mut client, mut server] = connections(&group, &group);
-    carry(&mut client, &mut server, |_| ()).unwrap();
+    let group = pure::<Smaug192>();
+    let [mut client, mut server] = begin(&client(&group), &server(&group)).unwrap();
     // The ciphertext fills all but about 100 bytes of the ServerHello.
     let outcome = carry(&mut server, &mut client, |wire| wire[500] ^= 1);
     assert_eq!(outcome, Err(rustls::Error::DecryptError));
@@ -152,7 +424,7 @@ fn a_damaged_ciphertext_ends_the_handshake() {
 
 #[test]
 fn shares_of_the_wrong_length_are_refused() {
-    for group in [pure::<Smaug192>(), hybrid::<Smaug192>()] {
+    for group in [exchange(&pure::<Smaug192>()), exchange(&hybrid::<Smaug192>())] {
         let offer = group.start().unwrap().pub_key().to_vec();
         let answer = group.start_and_complete(&offer).unwrap().pub_key;
         for change in [-2000, -33, -32, -1, 1, 32] {
@@ -172,7 +444,7 @@ fn shares_of_the_wrong_length_are_refused() {
 
 #[test]
 fn low_order_points_are_refused() {
-    let group = hybrid::<Smaug192>();
+    let group = exchange(&hybrid::<Smaug192>());
     let order_8 = "e0eb7a7c3b41b8ae1656e3faf19fc46ada098deb9c32b1fd866205165f49b800";
     for point in [&"00".repeat(32), &format!("01{}", "00".repeat(31)), order_8] {
         let point = hex::decode(point).unwrap();
@@ -188,7 +460,7 @@ fn low_order_points_are_refused() {
 fn the_hybrid_puts_x25519_last() {
     let (key, x25519) = (Stream::new("tls").key::<Smaug192>(), X25519.start().unwrap());
     let offer = [key.encapsulation_key().as_bytes(), x25519.pub_key()].concat();
-    let answer = hybrid::<Smaug192>().start_and_complete(&offer).unwrap();
+    let answer = exchange(&hybrid::<Smaug192>()).start_and_complete(&offer).unwrap();
     let (ciphertext, point) = answer.pub_key.split_at(Smaug192::CIPHERTEXT_LEN);
     let (first, second) = (key.decapsulate_bytes(ciphertext), x25519.complete(point));
     let expected = [first.unwrap().as_ref(), second.unwrap().secret_bytes()].concat();
@@ -197,7 +469,7 @@ fn the_hybrid_puts_x25519_last() {
 
 #[test]
 fn every_share_is_fresh() {
-    let group = pure::<Smaug192>();
+    let group = exchange(&pure::<Smaug192>());
     let offers = [(); 2].map(|()| group.start().unwrap().pub_key().to_vec());
     assert_ne!(offers[0], offers[1]);
     let answers = [(); 2].map(|()| group.start_and_complete(&offers[0]).unwrap().pub_key);
@@ -216,7 +488,7 @@ fn a_failing_generator_is_an_error() {
     }
 
     let provider = CryptoProvider { secure_random: &Broken, ..provider(&[]) };
-    let group = KxGroup::<Smaug192>::pure(0xFE00, &provider).unwrap();
+    let group = exchange(&KxGroup::<Smaug192>::pure(PURE, &provider).unwrap());
     let failed = Some(rustls::Error::FailedToGetRandomBytes);
     assert_eq!(group.start().err(), failed);
     assert_eq!(group.start_and_complete(&[0; Smaug192::ENCAPSULATION_KEY_LEN]).err(), failed);
@@ -224,11 +496,128 @@ fn a_failing_generator_is_an_error() {
 
 #[test]
 fn misconfiguration_is_refused() {
+    let make = |code_point, groups: &[Group]| {
+        KxGroup::<Smaug192>::with_x25519(code_point, &provider(groups))
+    };
     for code_point in [0x001D, 0xFDFF, 0xFF00] {
-        let group = KxGroup::<Smaug192>::with_x25519(code_point, &provider(&[X25519]));
-        assert_eq!(group.unwrap_err(), Error::CodePoint(code_point));
+        assert_eq!(make(code_point, &[X25519]).unwrap_err(), Error::CodePoint(code_point));
     }
-    let group = KxGroup::<Smaug192>::with_x25519(0xFE00, &provider(&[SECP256R1]));
-    assert_eq!(group.unwrap_err(), Error::NoX25519);
-    assert!(!pure::<Smaug192>().usable_for_version(ProtocolVersion::TLSv1_2));
+    assert_eq!(make(HYBRID, &[SECP256R1]).unwrap_err(), Error::NoX25519);
+
+    let (taken, in_use) = ([X25519, &Listed(SMAUG)], Error::CodePointInUse(HYBRID));
+    assert_eq!(make(HYBRID, &taken).unwrap_err(), in_use);
+    assert_eq!(make(PURE, &taken).unwrap().or(smaug()).unwrap_err(), in_use);
+    assert_eq!(smaug().or(hybrid::<Smaug256>()).unwrap_err(), in_use);
+    assert!(!exchange(&smaug()).usable_for_version(ProtocolVersion::TLSv1_2));
+}
+
+#[test]
+fn a_configuration_from_another_builder_is_refused() {
+    let other_server = |_| Ok(ServerConfig::clone(&plain_server(&stock())));
+    let errors = [
+        smaug().client_config(|_| Ok(ClientConfig::clone(&plain_client(&stock())))).unwrap_err(),
+        smaug().server_configs(other_server).unwrap_err(),
+        smaug().single_server_config(other_server).unwrap_err(),
+    ];
+    for error in errors {
+        assert!(error.to_string().contains("must come from the builder"), "{error}");
+    }
+}
+
+#[cfg(feature = "ml-kem")]
+mod with_ml_kem {
+    use smaug_t::related::ml_kem::{MlKem512, MlKem768, MlKem1024};
+    use smaug_t::rustls::{MlKemGroup, with_ml_kem};
+
+    use super::*;
+
+    const ML_KEM: Outcome = Ok((NamedGroup::X25519MLKEM768, Full));
+
+    fn modern() -> CryptoProvider {
+        with_ml_kem(stock(), &[MlKemGroup::X25519MlKem768]).unwrap()
+    }
+
+    fn both() -> KxGroup<Smaug192> {
+        KxGroup::with_x25519(HYBRID, &modern()).unwrap()
+    }
+
+    #[test]
+    fn smaug_beats_ml_kem() {
+        assert_eq!(tls(&client(&both()), &server(&both())), Ok((SMAUG, Full)));
+    }
+
+    #[test]
+    fn a_peer_with_only_ml_kem_gets_it() {
+        assert_eq!(tls(&client(&both()), &plain_server(&modern())), ML_KEM);
+        assert_eq!(tls(&plain_client(&modern()), &server(&both())), ML_KEM);
+        assert_eq!(quic(&client(&both()), &plain_server(&modern())), ML_KEM);
+        assert_eq!(quic(&plain_client(&modern()), &single_server(&both())), ML_KEM);
+        assert_eq!(kind(&plain_client(&modern()), &server(&both())), Negotiated::MlKem);
+    }
+
+    #[test]
+    fn classical_peers_get_the_stock_choice() {
+        for peer in classical_peers() {
+            let expected = tls(&plain_client(&stock()), &plain_server(&peer)).unwrap();
+            assert_eq!(tls(&client(&both()), &plain_server(&peer)), Ok(expected));
+            let expected = tls(&plain_client(&peer), &plain_server(&stock())).unwrap();
+            assert_eq!(tls(&plain_client(&peer), &server(&both())), Ok(expected));
+        }
+    }
+
+    #[test]
+    fn required_refuses_ml_kem() {
+        assert_eq!(tls(&client(&both().required()), &plain_server(&modern())), NO_GROUP);
+        assert_eq!(tls(&plain_client(&modern()), &server(&both().required())), NO_GROUP);
+    }
+
+    #[test]
+    fn smaug_peers_stay_post_quantum_on_a_single_server() {
+        assert_eq!(quic(&client(&both()), &single_server(&both())), ML_KEM);
+        assert_eq!(quic(&client(&both()), &single_server(&smaug())), Ok((SMAUG, Full)));
+        assert_eq!(quic(&client(&smaug()), &single_server(&both())), Ok((SMAUG, Full)));
+        let smaug_last = provider(&[X25519, modern().kx_groups[0], exchange(&smaug())]);
+        assert_eq!(quic(&plain_client(&smaug_last), &single_server(&both())), ML_KEM);
+    }
+
+    /// Plays the client by hand, so that a layout that is wrong on both sides shows.
+    fn follows_the_standard<S: ParameterSet>(group: MlKemGroup, code_point: u16, x25519: &[Group]) {
+        let provider = with_ml_kem(stock(), &[group]).unwrap();
+        let outcome = tls(&plain_client(&provider), &plain_server(&provider));
+        assert_eq!(outcome, Ok((code_point.into(), Full)));
+
+        let (group, key) = (provider.kx_groups[0], Stream::new("tls").key::<S>());
+        let x25519 = x25519.first().map(|group| group.start().unwrap());
+        let mut offer = key.encapsulation_key().as_bytes().to_vec();
+        offer.extend(x25519.iter().flat_map(|x25519| x25519.pub_key()));
+        let answer = group.start_and_complete(&offer).unwrap();
+        let (ciphertext, point) = answer.pub_key.split_at(S::CIPHERTEXT_LEN);
+        let mut secret = key.decapsulate_bytes(ciphertext).unwrap().as_bytes().to_vec();
+        if let Some(x25519) = x25519 {
+            secret.extend(x25519.complete(point).unwrap().secret_bytes());
+        }
+        assert_eq!(answer.secret.secret_bytes(), secret);
+
+        // A coefficient of 4095, which FIPS 203's modulus check refuses.
+        offer[..2].fill(0xFF);
+        assert_eq!(group.start_and_complete(&offer).err(), Some(INVALID_SHARE));
+    }
+
+    #[test]
+    fn each_group_has_its_assigned_code_point_and_layout() {
+        follows_the_standard::<MlKem768>(MlKemGroup::X25519MlKem768, 0x11EC, &[X25519]);
+        follows_the_standard::<MlKem512>(MlKemGroup::MlKem512, 0x0200, &[]);
+        follows_the_standard::<MlKem768>(MlKemGroup::MlKem768, 0x0201, &[]);
+        follows_the_standard::<MlKem1024>(MlKemGroup::MlKem1024, 0x0202, &[]);
+    }
+
+    #[test]
+    fn the_groups_come_first_in_order_and_once() {
+        let groups = [MlKemGroup::MlKem1024, MlKemGroup::X25519MlKem768, MlKemGroup::MlKem1024];
+        let before = provider(&[X25519, &Listed(NamedGroup::X25519MLKEM768)]);
+        let after = with_ml_kem(before, &groups).unwrap().kx_groups;
+        let names: Vec<_> = after.iter().map(|group| group.name()).collect();
+        assert_eq!(names, [NamedGroup::MLKEM1024, NamedGroup::X25519MLKEM768, NamedGroup::X25519]);
+        assert_eq!(with_ml_kem(provider(&[SECP256R1]), &groups).unwrap_err(), Error::NoX25519);
+    }
 }

@@ -3,11 +3,12 @@
 use hpke::aead::ChaCha20Poly1305 as Aead;
 use hpke::kdf::HkdfSha256 as Kdf;
 use hpke::{OpModeR, OpModeS};
+use rustls::RootCertStore;
 use rustls::crypto::SupportedKxGroup;
 use rustls::crypto::aws_lc_rs::{default_provider, kx_group};
 use smaug_t::hybrid::Hybrid;
 use smaug_t::pkcs8::{AssociatedOid, EncodePrivateKey, LineEnding};
-use smaug_t::rustls::KxGroup;
+use smaug_t::rustls::{KxGroup, MlKemGroup, with_ml_kem};
 use smaug_t::{DecapsulationKey, EncapsulationKey, ParameterSet, Smaug128, Smaug192, Smaug256};
 use x25519_dalek::{PublicKey, StaticSecret};
 
@@ -21,6 +22,9 @@ pub fn add(cases: &mut Cases) {
     every_feature::<Smaug256>(cases, 5);
     exchange(cases, "rustls MLKEM768", 3, kx_group::MLKEM768);
     exchange(cases, "rustls X25519MLKEM768", 3, kx_group::X25519MLKEM768);
+    let ours = |group| with_ml_kem(default_provider(), &[group]).unwrap().kx_groups[0];
+    exchange(cases, "rustls our MLKEM768", 3, ours(MlKemGroup::MlKem768));
+    exchange(cases, "rustls our X25519MLKEM768", 3, ours(MlKemGroup::X25519MlKem768));
     seal::<smaug_t::hpke::Kem<Smaug192, 0>>(cases, "hpke smaug-t", 3);
     seal::<smaug_t::hpke::Kem<Hybrid<Smaug192>, 0>>(cases, "hpke hybrid", 3);
     seal::<hpke::kem::XWing>(cases, "hpke X-Wing", 3);
@@ -36,9 +40,9 @@ where
 
     let provider = default_provider();
     let pure = KxGroup::<S>::pure(0xFE00, &provider).unwrap();
-    exchange(cases, "rustls smaug-t", level, pure.leak());
+    exchange(cases, "rustls smaug-t", level, smaug_group(&pure));
     let hybrid = KxGroup::<S>::with_x25519(0xFE01, &provider).unwrap();
-    exchange(cases, "rustls hybrid", level, hybrid.leak());
+    exchange(cases, "rustls hybrid", level, smaug_group(&hybrid));
 
     key_formats::<S>(cases, level);
 }
@@ -65,6 +69,15 @@ fn hybrid_parts<S: ParameterSet>(cases: &mut Cases, level: u8) {
         let ((dk, ct), (point, secret)) = (&pairs[i % ROTATION], &x25519[i % ROTATION]);
         (dk.decapsulate(ct), secret.diffie_hellman(point))
     });
+}
+
+/// The group as rustls sees it: the first that a client offers.
+fn smaug_group<S: ParameterSet>(group: &KxGroup<S>) -> &'static dyn SupportedKxGroup {
+    let config = group.client_config(|builder| {
+        let builder = builder.with_safe_default_protocol_versions()?;
+        Ok(builder.with_root_certificates(RootCertStore::empty()).with_no_client_auth())
+    });
+    config.unwrap().crypto_provider().kx_groups[0]
 }
 
 /// Both sides' work in one handshake. Every group draws on the provider's own generator.
