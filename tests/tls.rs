@@ -225,7 +225,7 @@ fn kind(client: &Arc<ClientConfig>, server: &dyn Server) -> Negotiated {
     client.unwrap()
 }
 
-/// X25519 under another name, for groups that `ring` lacks. No share of it is ever used.
+/// Stands in for a group that `ring` lacks, in lists where it is never chosen.
 #[derive(Debug)]
 struct Listed(NamedGroup);
 
@@ -264,6 +264,17 @@ fn a_classical_client_gets_what_a_stock_server_gives() {
         let expected = tls(&plain_client(&peer), &plain_server(&stock())).unwrap();
         assert_eq!(tls(&plain_client(&peer), &server(&smaug())), Ok(expected));
     }
+}
+
+#[test]
+fn a_client_sends_no_more_shares_than_it_needs() {
+    let ml_kem = [&Listed(NamedGroup::secp384r1MLKEM1024), &Listed(NamedGroup::X25519MLKEM768)];
+    let groups = [exchange(&smaug()), ml_kem[0], ml_kem[1], X25519, SECP256R1];
+    let select = |remembered| client(&smaug()).kx_selector.select_key_shares(remembered, &groups);
+    let ours = rustls::client::KeyShareSelection::new().with(0);
+    assert_eq!(select(None), ours.with(1).with(3));
+    assert_eq!(select(Some(0)), ours);
+    assert_eq!(select(Some(4)), ours.with(4));
 }
 
 #[test]
@@ -613,7 +624,7 @@ mod with_ml_kem {
 
     #[test]
     fn the_groups_come_first_in_order_and_once() {
-        let groups = [MlKemGroup::MlKem1024, MlKemGroup::X25519MlKem768, MlKemGroup::MlKem1024];
+        let groups = [MlKemGroup::MlKem1024, MlKemGroup::MlKem1024, MlKemGroup::X25519MlKem768];
         let before = provider(&[X25519, &Listed(NamedGroup::X25519MLKEM768)]);
         let after = with_ml_kem(before, &groups).unwrap().kx_groups;
         let names: Vec<_> = after.iter().map(|group| group.name()).collect();
