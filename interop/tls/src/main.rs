@@ -21,7 +21,7 @@ fn main() -> Result<()> {
     let program = std::env::args().nth(1).ok_or("pass the path of the Go peer")?;
     #[allow(deprecated, reason = "for lacking a post-quantum group, which this gives it")]
     let ring = rustls::crypto::ring::default_provider();
-    let provider = with_ml_kem(ring, &[MlKemGroup::X25519MlKem768, MlKemGroup::MlKem1024])?;
+    let provider = with_ml_kem(ring, &[MlKemGroup::X25519MlKem768])?;
     let preferred = Ours::with_x25519(0xFED3, &provider)?;
     let required = preferred.clone().required();
 
