@@ -97,3 +97,15 @@ fn nothing_is_overwritten() {
     assert_eq!(fs::read(&kept).unwrap(), b"precious");
     assert!(!desk.at("new").exists());
 }
+
+#[test]
+fn opens_a_file_of_format_1() {
+    let desk = Desk::new("format-1");
+    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/format_v1/seal");
+    let letter = stored.join("letter.txt");
+    seal(&stored.join("public.pem"), &letter, &desk.at("new")).unwrap();
+    for (sealed, out) in [(stored.join("letter.sealed"), "old-out"), (desk.at("new"), "new-out")] {
+        open(&stored.join("private.pem"), &sealed, &desk.at(out)).unwrap();
+        assert_eq!(fs::read(desk.at(out)).unwrap(), fs::read(&letter).unwrap());
+    }
+}
