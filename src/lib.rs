@@ -90,6 +90,8 @@ pub use crate::error::Error;
 pub use crate::integration::hpke;
 #[cfg(feature = "pkcs8")]
 pub use crate::integration::pkcs8;
+#[cfg(feature = "pkcs8")]
+pub use crate::integration::pkcs8::any::{AnyDecapsulationKey, AnyEncapsulationKey, AnySet};
 #[cfg(feature = "rustls")]
 pub use crate::integration::rustls;
 #[cfg(feature = "hiding")]

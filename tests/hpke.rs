@@ -8,7 +8,7 @@ use common::Stream;
 use hpke::aead::ChaCha20Poly1305 as Aead;
 use hpke::kdf::HkdfSha256 as Kdf;
 use hpke::{Deserializable, HpkeError, Kem as _, OpModeR, OpModeS, PskBundle, Serializable};
-use smaug_t::hpke::Kem;
+use smaug_t::hpke::{Kem, OpenOnly, Prepared};
 use smaug_t::{Ciphertext, DecapsulationKey, EncapsulationKey, Smaug128};
 
 type Kem128 = Kem<Smaug128, 0xFE31>;
@@ -62,6 +62,86 @@ fn hybrid() {
 }
 
 #[test]
+fn prepared_keys_give_the_same_bytes() {
+    type Fast = Kem<Smaug128, 0xFE31, Prepared>;
+    only_the_recipient_opens::<Fast>();
+
+    let (private, public) = Kem128::derive_keypair(b"material");
+    let sealed = seal::<Fast>(&OpModeS::Base, &public.prepare()).unwrap();
+    assert_eq!(sealed, seal::<Kem128>(&OpModeS::Base, &public).unwrap());
+    assert_eq!(open::<Fast>(&OpModeR::Base, &private.prepare(), &sealed).unwrap(), b"hello");
+    assert_eq!(Fast::derive_keypair(b"material").0.to_bytes(), private.to_bytes());
+}
+
+#[test]
+fn nothing_is_sealed_under_another_kems_identifier() {
+    type Old = Kem<Smaug128, 0x0020, OpenOnly>;
+    let (_, public) = Old::derive_keypair(b"material");
+    assert_eq!(seal::<Old>(&OpModeS::Base, &public), Err(HpkeError::EncapError));
+}
+
+#[cfg(feature = "ml-kem")]
+mod ml_kem {
+    use smaug_t::hpke::{MlKem512, MlKem768, MlKem1024, SeedKey};
+    use smaug_t::related::ml_kem as sets;
+
+    use super::*;
+
+    /// The `hpke` crate's own ML-KEM-768 and ML-KEM-1024 are the peers.
+    fn agrees_with<Ours: hpke::Kem, Theirs: hpke::Kem>() {
+        assert_eq!(Ours::KEM_ID, Theirs::KEM_ID);
+        let (ours, our_public) = Ours::derive_keypair(&[1; 64]);
+        let (theirs, their_public) = Theirs::derive_keypair(&[1; 64]);
+        assert_eq!(ours.to_bytes()[..], theirs.to_bytes()[..]);
+        assert_eq!(our_public.to_bytes()[..], their_public.to_bytes()[..]);
+
+        let (ciphertext, body) = seal::<Theirs>(&OpModeS::Base, &their_public).unwrap();
+        let sealed = seal::<Ours>(&OpModeS::Base, &our_public).unwrap();
+        assert_eq!((&sealed.0.to_bytes()[..], &sealed.1), (&ciphertext.to_bytes()[..], &body));
+        let read = Ours::PrivateKey::from_bytes(&theirs.to_bytes()).unwrap();
+        assert_eq!(open::<Ours>(&OpModeR::Base, &read, &sealed).unwrap(), b"hello");
+    }
+
+    #[test]
+    fn the_standard_kems_interoperate() {
+        agrees_with::<MlKem768, hpke::kem::MlKem768>();
+        agrees_with::<MlKem768<Prepared>, hpke::kem::MlKem768>();
+        agrees_with::<MlKem1024, hpke::kem::MlKem1024>();
+        only_the_recipient_opens::<MlKem512>();
+        assert_eq!(<MlKem512>::KEM_ID, 0x0040);
+    }
+
+    #[test]
+    fn a_key_opens_from_its_seed_or_its_expanded_form() {
+        type Expanded = Kem<sets::MlKem768, 0x0041>;
+        let (private, public) = <MlKem768>::derive_keypair(b"material");
+        let sealed = seal::<MlKem768>(&OpModeS::Base, &public).unwrap();
+        for stored in [&private.to_bytes()[..], &private.as_key().to_expanded_bytes()] {
+            let key = Deserializable::from_bytes(stored).unwrap();
+            assert_eq!(open::<Expanded>(&OpModeR::Base, &key, &sealed).unwrap(), b"hello");
+        }
+    }
+
+    #[test]
+    fn a_seed_key_always_has_its_seed() {
+        type Key = SeedKey<sets::MlKem768>;
+        let key = DecapsulationKey::from_seed(&[7; 64]);
+        let seeded = Key::from_key(&key).unwrap();
+        assert_eq!(seeded.to_bytes(), [7; 64]);
+        assert_eq!(format!("{seeded:?}"), "SeedKey<ML-KEM-768>(<redacted>)");
+
+        let expanded = key.to_expanded_bytes();
+        assert!(
+            Key::from_key(&DecapsulationKey::from_expanded_bytes(&expanded).unwrap()).is_none()
+        );
+        assert_eq!(
+            Key::from_bytes(&expanded).err(),
+            Some(HpkeError::IncorrectInputLength(64, 2400))
+        );
+    }
+}
+
+#[test]
 fn the_identifier_enters_the_key_schedule() {
     let (private, public) = Kem128::derive_keypair(b"material");
     let sealed = seal::<Kem128>(&OpModeS::Base, &public).unwrap();
@@ -99,6 +179,8 @@ fn imports_are_checked() {
     }
     let wrong_length = |expected| Some(HpkeError::IncorrectInputLength(expected, 5));
     assert_eq!(refusal::<EncapsulationKey<Smaug128>>(&[0; 5]), wrong_length(672));
+    let seed = refusal::<DecapsulationKey<Smaug128>>(&[0; 64]);
+    assert_eq!(seed, Some(HpkeError::IncorrectInputLength(832, 64)));
     assert_eq!(refusal::<Ciphertext<Smaug128>>(&[0; 5]), wrong_length(672));
     assert_eq!(refusal::<DecapsulationKey<Smaug128>>(&[0; 5]), wrong_length(832));
     assert_eq!(

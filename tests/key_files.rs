@@ -17,6 +17,8 @@ use smaug_t::{DecapsulationKey, EncapsulationKey, ParameterSet, Smaug128, Timer}
 type Private = DecapsulationKey<Smaug128>;
 type Public = EncapsulationKey<Smaug128>;
 
+const CERTIFICATE: &str = "-----BEGIN CERTIFICATE-----\nMAA=\n-----END CERTIFICATE-----\n";
+
 /// A key in every form.
 struct Files {
     key: Private,
@@ -82,6 +84,32 @@ fn the_der_is_bouncy_castles() {
     assert_eq!(hex::encode(public_der), format!("308202b8{algorithm}038202a500048202a0{public}"));
 }
 
+#[cfg(feature = "hybrid")]
+#[test]
+fn the_hybrids_der_is_as_documented() {
+    use smaug_t::{Smaug192, Smaug256, hybrid::Hybrid};
+
+    let key = Stream::new("hybrid").key::<Hybrid<Smaug192>>();
+    let algorithm = "302306212a864886f71401be40937ac20481cd7081c541819719829965a2e13d83829e6b02";
+    let (expanded, public) = (hex::encode(key.to_expanded_bytes()), key.encapsulation_key());
+    assert_eq!(
+        hex::encode(key.to_pkcs8_der().unwrap().as_bytes()),
+        format!("30820590020100{algorithm}0482056404820560{expanded}")
+    );
+    assert_eq!(
+        hex::encode(public.to_public_key_der().unwrap()),
+        format!("3082048e{algorithm}038204650004820460{}", hex::encode(public))
+    );
+    let oids = [Hybrid::<Smaug128>::OID, Hybrid::<Smaug256>::OID, Hybrid::<Timer>::OID];
+    assert_eq!(oids.map(|oid| oid.arcs().last().unwrap()), [1, 3, 4]);
+
+    let file = key.to_pkcs8_der().unwrap();
+    assert_says(
+        DecapsulationKey::<Smaug192>::from_pkcs8_der(file.as_bytes()),
+        "found a SMAUG-T192+X25519 key",
+    );
+}
+
 #[test]
 fn pem_loads_however_it_was_saved() {
     let Files { key, private_pem, public_pem, .. } = files();
@@ -92,7 +120,7 @@ fn pem_loads_however_it_was_saved() {
         let body: Vec<_> = body.as_bytes().chunks(width).map(String::from_utf8_lossy).collect();
         format!("{begin}\n{}\n{end}\n", body.join("\n"))
     }
-    let savers: [fn(&str) -> String; 11] = [
+    let savers: [fn(&str) -> String; 20] = [
         |pem| pem.replace('\n', "\r\n"),
         |pem| pem.trim_end().into(),
         |pem| format!("Bag Attributes\n    friendlyName: 스마우그\n{pem}"),
@@ -104,6 +132,15 @@ fn pem_loads_however_it_was_saved() {
         |pem| rewrap(pem, 76),
         |pem| rewrap(pem, 70),
         |pem| rewrap(pem, usize::MAX),
+        |pem| pem.replacen("MII", "M\nI\nI", 1),
+        |pem| pem.replace('\n', "\r"),
+        |pem| format!("{pem}Private-Key: (128 bit)\npriv:\n    00:c1:5a\n"),
+        |pem| format!("{CERTIFICATE}{pem}# A comment\n{CERTIFICATE}"),
+        |pem| format!("{}{pem}", CERTIFICATE.trim_end()),
+        |pem| format!("\u{feff}{CERTIFICATE}\u{feff}{pem}"),
+        |pem| format!("{pem}{}", &CERTIFICATE[..30]),
+        |pem| format!("# {}\n{pem}", pem.replace("MII", "NII").replace('\n', "\n# ")),
+        |pem| format!("{pem}{}", rewrap(pem, 76)),
     ];
     for (i, save) in savers.iter().enumerate() {
         assert_eq!(Private::from_pkcs8_pem(save(&private_pem)).as_ref(), Ok(&key), "saver {i}");
@@ -118,17 +155,89 @@ fn broken_pem_names_its_fault() {
     let utf16: Vec<_> = pem.encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_says(Private::from_pkcs8_pem(utf16), "ASCII or UTF-8");
     for (text, cause) in [
-        (String::new(), "no line starts with -----BEGIN"),
+        (String::new(), "empty"),
+        ("\u{feff} \r\n".into(), "empty"),
+        ("A letter".into(), "no line starts with -----BEGIN"),
         (pem.replace('\n', " "), "-----BEGIN line is malformed"),
         (pem[..pem.len() / 2].into(), "truncated"),
-        (format!("{pem}Regards\n"), "goes on"),
+        (format!("{}\n{CERTIFICATE}", &pem[..200]), "truncated"),
+        (format!("{pem}{}", &pem[..200]), "truncated"),
+        (pem.replace("END PRIVATE", "END PUBLIC"), "matching -----END"),
+        (CERTIFICATE.into(), "found CERTIFICATE"),
         (pem.replacen("MII", "M I", 1), "Base64"),
-        (pem.repeat(2), "one block"),
         (pem.replace("PRIVATE", "ENCRYPTED PRIVATE"), "found ENCRYPTED PRIVATE KEY"),
-        ("\n".repeat(64 << 10) + &pem, "too long"),
+        ("\n".repeat(1 << 20) + &pem, "too long"),
     ] {
         assert_says(Private::from_pkcs8_pem(text), cause);
     }
+}
+
+#[test]
+fn a_file_cut_anywhere_says_so() {
+    let pem = files().private_pem;
+    for len in "-----BEGIN P".len()..pem.trim_end().len() {
+        assert_says(Private::from_pkcs8_pem(&pem[..len]), "truncated");
+    }
+}
+
+#[test]
+fn each_half_is_taken_from_a_file_with_both() {
+    let Files { key, private_pem, public_pem, .. } = files();
+    for both in [format!("{private_pem}{public_pem}"), format!("{public_pem}{private_pem}")] {
+        assert_eq!(Private::from_pkcs8_pem(&both).as_ref(), Ok(&key));
+        assert_eq!(Public::from_public_key_pem(&both).as_ref(), Ok(key.encapsulation_key()));
+    }
+}
+
+#[test]
+fn two_different_keys_are_ambiguous() {
+    let (files, other) = (files(), Stream::new("other").key::<Smaug128>());
+    let private = files.private_pem + &other.to_pkcs8_pem(LineEnding::LF).unwrap();
+    assert_says(Private::from_pkcs8_pem(private), "ambiguous");
+    let other = other.encapsulation_key().to_public_key_pem(LineEnding::LF).unwrap();
+    assert_says(Public::from_public_key_pem(files.public_pem + &other), "ambiguous");
+}
+
+#[test]
+fn an_error_repeats_no_long_label() {
+    let pem = files().private_pem;
+    let body: String = pem.lines().filter(|line| !line.starts_with('-')).collect();
+    for label in ["A".repeat(30_000), body[..1000].into(), body[64..96].into()] {
+        let error = Private::from_pkcs8_pem(pem.replace("PRIVATE KEY", &label)).unwrap_err();
+        assert!(!format!("{error} {error:?}").contains(&label[..8]), "{error}");
+    }
+}
+
+/// A bare key is easily taken for DER, whose errors would then quote its first bytes.
+#[test]
+fn an_error_does_not_depend_on_a_bare_secret() {
+    let algorithm = AlgorithmIdentifierRef { oid: Smaug128::OID, parameters: None };
+    let refusals = |first: u8| {
+        let secret = [&[first, first / 2][..], &[0x55; 830]].concat();
+        let unwrapped = PrivateKeyInfoRef::new(algorithm, OctetStringRef::new(&secret).unwrap());
+        [&secret, &unwrapped.to_der().unwrap()].map(|der| Private::from_pkcs8_der(der).unwrap_err())
+    };
+    for first in 0..=255 {
+        assert_eq!(refusals(first), refusals(0), "{first}");
+    }
+}
+
+#[cfg(any(unix, windows))]
+#[test]
+fn the_traits_read_a_file_as_they_read_text() {
+    let Files { key, private_pem, public_pem, .. } = files();
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let text = format!("\u{feff}{public_pem}{private_pem}Regards\n");
+    // The comment is in EUC-KR.
+    std::fs::write(&file, [text.as_bytes(), b"# \xC5\xB0\n"].concat()).unwrap();
+    assert_eq!(Private::read_pkcs8_pem_file(&file).as_ref(), Ok(&key));
+    assert_eq!(Public::read_public_key_pem_file(&file).as_ref(), Ok(key.encapsulation_key()));
+
+    file.as_file().set_len(2 << 20).unwrap();
+    let too_long = pkcs8::der::ErrorKind::Overlength.into();
+    assert_eq!(Private::read_pkcs8_pem_file(&file), Err(too_long));
+    let missing = pkcs8::der::ErrorKind::FileNotFound.into();
+    assert_eq!(Private::read_pkcs8_pem_file(file.path().with_extension("none")), Err(missing));
 }
 
 /// The line width comes from the file, so each small one must end in a key or an error.

@@ -50,6 +50,14 @@ fn key_files() {
     check::<Smaug256>("t256");
 }
 
+#[cfg(feature = "encrypted-pem")]
+#[test]
+fn a_key_under_a_password() {
+    let key =
+        DecapsulationKey::from_pkcs8_encrypted_pem(sample("timer", "encrypted.pem"), "format 1");
+    assert_eq!(key, Ok(stored_key::<Timer>("timer")));
+}
+
 #[cfg(feature = "serde")]
 #[test]
 fn serde_records() {
@@ -60,7 +68,16 @@ fn serde_records() {
         ciphertext: smaug_t::Ciphertext<Timer>,
     }
 
+    #[derive(serde::Deserialize)]
+    #[serde(tag = "type")]
+    enum Tagged {
+        Hello { key: EncapsulationKey<Timer> },
+    }
+
     let file = |name| sample("timer", name);
+    let Tagged::Hello { key } = ciborium::from_reader(&file("tagged.cbor")[..]).unwrap();
+    assert_eq!(key.as_bytes(), file("public"));
+
     let records: [Record; 4] = [
         serde_json::from_slice(&file("record.json")).unwrap(),
         postcard::from_bytes(&file("record.postcard")).unwrap(),
@@ -95,7 +112,7 @@ fn hpke_keys_and_messages() {
         assert_eq!(opened.unwrap(), sample("seal", "letter.txt"));
     }
     check::<Kem<Smaug192, 0xFE31>>("t192-fe31");
-    check::<Kem<Timer, 0x0020>>("timer-0020");
+    check::<Kem<Timer, 0x0020, smaug_t::hpke::OpenOnly>>("timer-0020");
     #[cfg(feature = "hybrid")]
     check::<Kem<smaug_t::hybrid::Hybrid<Smaug192>, 0xFE32>>("hybrid-t192-fe32");
     #[cfg(feature = "ml-kem")]
