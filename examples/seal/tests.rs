@@ -1,3 +1,5 @@
+use std::fs::File;
+
 use super::*;
 
 /// A scratch folder with a key pair, a letter, and that letter sealed.
@@ -9,7 +11,7 @@ impl Desk {
     fn new(test: &str) -> Self {
         let desk = Self(std::env::temp_dir().join(format!("seal-{}-{test}", std::process::id())));
         fs::create_dir(&desk.0).unwrap();
-        keygen(&desk.at("private"), &desk.at("public")).unwrap();
+        keygen(&desk.at("private"), &desk.at("public"), DEFAULT_SET).unwrap();
         fs::write(desk.at("letter"), LETTER).unwrap();
         seal(&desk.at("public"), &desk.at("letter"), &desk.at("sealed")).unwrap();
         desk
@@ -38,7 +40,9 @@ fn opens_what_it_sealed() {
     let desk = Desk::new("opens");
     open(&desk.at("private"), &desk.at("sealed"), &desk.at("out")).unwrap();
     assert_eq!(fs::read(desk.at("out")).unwrap(), LETTER);
-    assert_eq!(fs::read(desk.at("sealed")).unwrap().len(), LETTER.len() + OVERHEAD);
+    let sealed = fs::read(desk.at("sealed")).unwrap();
+    assert!(sealed.starts_with(b"smaug-t sealed file 2\nSMAUG-T192+X25519\n"));
+    assert_eq!(sealed.len(), 40 + 1024 + LETTER.len() + 16);
 
     #[cfg(unix)]
     for secret in ["private", "out"] {
@@ -50,8 +54,14 @@ fn opens_what_it_sealed() {
 #[test]
 fn a_wrong_key_leaves_no_output() {
     let desk = Desk::new("wrong-key");
-    keygen(&desk.at("other"), &desk.at("other-public")).unwrap();
+    keygen(&desk.at("other"), &desk.at("other-public"), DEFAULT_SET).unwrap();
     desk.assert_refuses("other", "sealed", "sealed to another key");
+    keygen(&desk.at("timer"), &desk.at("timer-public"), AnySet::Timer).unwrap();
+    desk.assert_refuses(
+        "timer",
+        "sealed",
+        "sealed to a SMAUG-T192+X25519 key, and this is a TiMER key",
+    );
     desk.assert_refuses("public", "sealed", "expected a private key, found a public key");
     desk.assert_refuses("letter", "sealed", "not valid PEM");
 }
@@ -64,13 +74,16 @@ fn a_damaged_file_leaves_no_output() {
         fs::write(desk.at("damaged"), bytes).unwrap();
         desk.assert_refuses("private", "damaged", cause);
     };
-    for at in [MAGIC.len(), OVERHEAD, sealed.len() - 1] {
+    let (header, overhead) = (format::header(DEFAULT_SET).len(), sealed.len() - LETTER.len());
+    for at in [header, overhead, sealed.len() - 1] {
         let mut flipped = sealed.clone();
         flipped[at] ^= 1;
         refuses(&flipped, "damaged, or");
     }
     refuses(&sealed[..sealed.len() - 1], "damaged, or");
-    refuses(&sealed[..OVERHEAD - 1], "truncated");
+    for len in [0, header - 1, header, overhead - 1] {
+        refuses(&sealed[..len], "truncated");
+    }
     refuses(&sealed[1..], "not a sealed file");
 }
 
@@ -87,8 +100,8 @@ fn nothing_is_overwritten() {
     let kept = desk.at("kept");
     fs::write(&kept, "precious").unwrap();
     for outcome in [
-        keygen(&kept, &desk.at("new")),
-        keygen(&desk.at("new"), &kept),
+        keygen(&kept, &desk.at("new"), DEFAULT_SET),
+        keygen(&desk.at("new"), &kept, DEFAULT_SET),
         seal(&desk.at("public"), &desk.at("letter"), &kept),
         open(&desk.at("private"), &desk.at("sealed"), &kept),
     ] {
@@ -108,4 +121,29 @@ fn opens_a_file_of_format_1() {
         open(&stored.join("private.pem"), &sealed, &desk.at(out)).unwrap();
         assert_eq!(fs::read(desk.at(out)).unwrap(), fs::read(&letter).unwrap());
     }
+}
+
+#[test]
+fn every_set_seals_and_opens() {
+    for &set in AnySet::ALL {
+        let key = AnyDecapsulationKey::try_generate(set).unwrap();
+        let mut contents = LETTER.to_vec();
+        let [before, after] = format::seal(&key.encapsulation_key(), &mut contents).unwrap();
+        assert!(before.len() + after.len() <= format::MAX_OVERHEAD);
+        assert_eq!(format::open(&key, &mut [before, contents, after].concat()).unwrap(), LETTER);
+    }
+}
+
+#[test]
+fn an_unfinished_file_never_has_its_name() {
+    let desk = Desk::new("unfinished");
+    let count = || fs::read_dir(&desk.0).unwrap().count();
+    let before = count();
+    let outcome = create(&desk.at("out"), Readers::Owner, |file| {
+        file.write_all(LETTER)?;
+        assert!(!desk.at("out").exists());
+        Err(std::io::ErrorKind::StorageFull.into())
+    });
+    assert!(outcome.is_err());
+    assert_eq!(count(), before);
 }
