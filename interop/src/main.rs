@@ -8,7 +8,7 @@ use smaug_t::{
     DecapsulationKey, EncapsulationKey, ParameterSet, Smaug128, Smaug192, Smaug256, Timer,
 };
 
-use self::peers::{BouncyCastle, Format, Java, Kpqc, Peer};
+use self::peers::{BouncyCastle, Format, Java, Kpqc, PASSWORD, Peer};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -29,7 +29,7 @@ fn check_set<S: ParameterSet + AssociatedOid>(
     java: &mut Java,
 ) -> Result<()> {
     check_peer::<S>("kpqc", &mut Kpqc(kpqc), Format::Raw)?;
-    for format in [Format::Raw, Format::Der, Format::Pem] {
+    for format in [Format::Raw, Format::Der, Format::Pem, Format::Encrypted, Format::Jca] {
         check_peer::<S>("Bouncy Castle", &mut BouncyCastle { java, set: S::NAME, format }, format)?;
     }
     Ok(())
@@ -41,7 +41,9 @@ fn check_peer<S: ParameterSet + AssociatedOid>(
     format: Format,
 ) -> Result<()> {
     let title = format!("{} with {name}, {format:?} keys", S::NAME);
-    for _ in 0..ROUNDS {
+    // Hashing a password is slow on purpose.
+    let rounds = if format == Format::Encrypted { 1 } else { ROUNDS };
+    for _ in 0..rounds {
         let ours = export(&DecapsulationKey::<S>::try_generate()?, format)?;
         for (maker, pair) in [("smaug-t", ours), (name, peer.generate()?)] {
             // These keys are thrown away, and without one a failure cannot be replayed.
@@ -50,7 +52,7 @@ fn check_peer<S: ParameterSet + AssociatedOid>(
             })?;
         }
     }
-    println!("ok: {title}: {ROUNDS} key pairs from each side");
+    println!("ok: {title}: {rounds} key pairs from each side");
     Ok(())
 }
 
@@ -61,7 +63,9 @@ fn exchange<S: ParameterSet + AssociatedOid>(
     pair @ [private, public]: &[Vec<u8>; 2],
 ) -> Result<()> {
     let (dk, ek) = import::<S>(pair, format)?;
-    require(export(&dk, format)? == *pair, "the key files differ when written again")?;
+    // Each encryption has a fresh salt.
+    let is_same = format == Format::Encrypted || export(&dk, format)? == *pair;
+    require(is_same, "the key files differ when written again")?;
 
     let (ciphertext, key) = ek.try_encapsulate()?;
     let ours = [ciphertext.as_bytes(), key.as_bytes()].map(<[u8]>::to_vec);
@@ -91,9 +95,13 @@ fn import<S: ParameterSet + AssociatedOid>(
         Format::Raw => {
             (DecapsulationKey::from_expanded_bytes(private)?, EncapsulationKey::from_bytes(public)?)
         }
-        Format::Der => (
+        Format::Der | Format::Jca => (
             DecapsulationKey::from_pkcs8_der(private)?,
             EncapsulationKey::from_public_key_der(public)?,
+        ),
+        Format::Encrypted => (
+            DecapsulationKey::from_pkcs8_encrypted_pem(private, PASSWORD)?,
+            EncapsulationKey::from_public_key_pem(public)?,
         ),
         Format::Pem => (
             DecapsulationKey::from_pkcs8_pem(private)?,
@@ -110,7 +118,13 @@ fn export<S: ParameterSet + AssociatedOid>(
     let (ek, ending) = (dk.encapsulation_key(), LineEnding::default());
     Ok(match format {
         Format::Raw => [dk.to_expanded_bytes().to_vec(), ek.as_bytes().into()],
-        Format::Der => [dk.to_pkcs8_der()?.as_bytes().into(), ek.to_public_key_der()?.into_vec()],
+        Format::Der | Format::Jca => {
+            [dk.to_pkcs8_der()?.as_bytes().into(), ek.to_public_key_der()?.into_vec()]
+        }
+        Format::Encrypted => [
+            dk.to_pkcs8_encrypted_pem(PASSWORD, ending)?.as_bytes().into(),
+            ek.to_public_key_pem(ending)?.into(),
+        ],
         Format::Pem => {
             [dk.to_pkcs8_pem(ending)?.as_bytes().into(), ek.to_public_key_pem(ending)?.into()]
         }

@@ -6,12 +6,19 @@ use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 
 use crate::{Result, require};
 
+/// `Peer.java` has the same.
+pub const PASSWORD: &str = "under the mountain";
+
 /// How keys pass between the two sides.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Format {
     Raw,
     Der,
     Pem,
+    /// PEM, with the private key under [`PASSWORD`].
+    Encrypted,
+    /// DER, which Bouncy Castle uses through Java's standard interface.
+    Jca,
 }
 
 pub trait Peer {
