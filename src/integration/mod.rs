@@ -9,8 +9,16 @@ pub mod rustls;
 #[cfg(feature = "serde")]
 mod serde;
 
-/// Compiles and runs the guide's recipes.
-#[cfg(all(doctest, feature = "getrandom", feature = "hybrid", feature = "rustls"))]
-#[cfg(all(feature = "hpke", feature = "pem", feature = "serde"))]
-#[doc = include_str!("../../docs/integration.md")]
-struct Guide;
+/// Compiles and runs the guides' recipes.
+#[cfg(all(doctest, feature = "encrypted-pem", feature = "hpke", feature = "hybrid"))]
+#[cfg(all(feature = "ml-kem", feature = "serde"))]
+mod guides {
+    #[doc = include_str!("../../docs/integration.md")]
+    struct Integration;
+
+    #[doc = include_str!("../../docs/key-files.md")]
+    struct KeyFiles;
+
+    #[doc = include_str!("../../docs/hpke.md")]
+    struct Hpke;
+}
