@@ -102,3 +102,34 @@ fn no_damaged_header_gives_another_key() {
         assert!(read.is_err() || read == Ok(key()), "{bit}");
     }
 }
+
+#[test]
+fn the_smallest_inputs_are_errors() {
+    let salt = pbkdf2().salt;
+    let scrypt = ScryptParams {
+        salt,
+        cost_parameter: 1,
+        block_size: 1,
+        parallelization: 1,
+        key_length: None,
+    };
+    let ciphers = [
+        EncryptionScheme::Aes128Cbc { iv: [0; 16] },
+        EncryptionScheme::Aes256Gcm { nonce: [0; 12] },
+    ];
+    for kdf in [Kdf::from(scrypt), Pbkdf2Params { iteration_count: 0, ..pbkdf2() }.into()] {
+        for (encryption, len) in
+            ciphers.into_iter().flat_map(|cipher| [0, 1, 16, 17].map(|len| (cipher, len)))
+        {
+            let encryption_algorithm = Parameters { kdf: kdf.clone(), encryption }.into();
+            let encrypted_data = OctetStringRef::new(&[0; 17][..len]).unwrap();
+            let file = EncryptedPrivateKeyInfoRef { encryption_algorithm, encrypted_data }
+                .to_der()
+                .unwrap();
+            assert!(
+                Key::from_pkcs8_encrypted_der(&file, "password").is_err(),
+                "{encryption:?} {len}"
+            );
+        }
+    }
+}
