@@ -4,57 +4,70 @@ use core::hint::black_box;
 
 use subtle::{Choice, ConditionallySelectable, ConstantTimeEq};
 
-use crate::poly::for_eight;
+use crate::error::Error;
+use crate::taint::declassify;
+use crate::target::CAN_MULTIPLY;
+
+/// Repeats `$body` with `$i` from 0 to 7. A loop would survive `opt-level = "s"`, and in the
+/// hottest code take several times the instructions.
+macro_rules! for_eight {
+    ($i:ident => $body:expr) => {
+        $crate::ct::for_eight!($i => $body; 0 1 2 3 4 5 6 7)
+    };
+    ($i:ident => $body:expr; $($index:literal)*) => {$({
+        let $i: usize = $index;
+        $body;
+    })*};
+}
+
+pub(crate) use for_eight;
 
 /// 1 if `a < b`, otherwise 0. The difference must fit an `i16`.
 #[inline(always)]
-pub fn is_less(a: i16, b: i16) -> i16 {
+pub(crate) fn is_less(a: i16, b: i16) -> i16 {
     (a.wrapping_sub(b) as u16 >> 15) as i16
 }
 
 /// `|x|`, for `x > i16::MIN`.
 #[inline(always)]
-pub fn magnitude(x: i16) -> i16 {
+pub(crate) fn magnitude(x: i16) -> i16 {
     let sign = x >> 15;
     (x ^ sign).wrapping_sub(sign)
 }
 
-/// Without the M extension, a RISC-V core multiplies in a library loop that branches on each bit.
-const HAS_MULTIPLIER: bool = !cfg!(all(target_arch = "riscv32", not(target_feature = "m")));
-
-/// A number of `BITS` bits in two's complement, ready to multiply others.
-pub struct Factor<const BITS: usize> {
+/// A number of `WIDTH` bits in two's complement, ready to multiply others.
+pub(crate) struct SmallInt<const WIDTH: usize> {
     value: i32,
     /// Each bit as a mask, for a core with no multiplier.
-    masks: [i32; BITS],
+    masks: [i32; WIDTH],
 }
 
-impl<const BITS: usize> Factor<BITS> {
+impl<const WIDTH: usize> SmallInt<WIDTH> {
     #[inline(always)]
-    pub fn new(value: i32) -> Self {
-        let mut factor = Self { value, masks: [0; BITS] };
-        if !HAS_MULTIPLIER {
-            for (bit, mask) in factor.masks.iter_mut().enumerate() {
+    pub(crate) fn new(value: i32) -> Self {
+        let mut number = Self { value, masks: [0; WIDTH] };
+        if !CAN_MULTIPLY {
+            for (bit, mask) in number.masks.iter_mut().enumerate() {
                 *mask = value << (31 - bit) >> 31;
             }
             // The barrier keeps the optimiser from turning the masks into branches.
-            black_box(&mut factor.masks);
+            black_box(&mut number.masks);
         }
-        factor
+        number
     }
 
     /// The product, modulo 2^32.
     #[inline(always)]
-    pub fn times(&self, x: i32) -> i32 {
-        if HAS_MULTIPLIER {
+    pub(crate) fn times(&self, x: i32) -> i32 {
+        if CAN_MULTIPLY {
             return x.wrapping_mul(self.value);
         }
-        const { assert!(BITS <= 10) };
-        let term = |bit: usize| match self.masks[..BITS - 1].get(bit) {
+        const { assert!(WIDTH <= 10) };
+        let term = |bit: usize| match self.masks[..WIDTH - 1].get(bit) {
             Some(mask) => (x & mask) << bit,
             None => 0,
         };
-        let mut sum = term(8).wrapping_sub((x & self.masks[BITS - 1]) << (BITS - 1));
+        let mut sum = term(8).wrapping_sub((x & self.masks[WIDTH - 1]) << (WIDTH - 1));
         for_eight!(bit => sum = sum.wrapping_add(term(bit)));
         sum
     }
@@ -65,18 +78,28 @@ impl<const BITS: usize> Factor<BITS> {
 /// `subtle` puts a barrier on every byte of a slice, which would cost more than a polynomial
 /// product. This folds first, and the caller puts the barrier on the result.
 #[inline(always)]
-pub fn difference(a: &[u8], b: &[u8]) -> u8 {
+pub(crate) fn difference(a: &[u8], b: &[u8]) -> u8 {
     a.iter().zip(b).fold(0, |bits, (a, b)| bits | (a ^ b))
 }
 
 /// Whether two strings of one length are equal.
-pub fn equal(a: &[u8], b: &[u8]) -> Choice {
+pub(crate) fn equal(a: &[u8], b: &[u8]) -> Choice {
     black_box(difference(a, b)).ct_eq(&0)
 }
 
-/// Writes `if_set` to `out` when `choice` is set, and `otherwise` when it is not.
-pub fn select(choice: Choice, if_set: &[u8], otherwise: &[u8], out: &mut [u8]) {
-    for ((out, if_set), otherwise) in out.iter_mut().zip(if_set).zip(otherwise) {
-        *out = u8::conditional_select(otherwise, if_set, choice);
+/// Replaces `value` by `other` if `choice` is set.
+#[inline(always)]
+pub(crate) fn assign_if(choice: Choice, value: &mut [u8], other: &[u8]) {
+    for (value, other) in value.iter_mut().zip(other) {
+        value.conditional_assign(other, choice);
     }
+}
+
+/// Turns a check on an imported key into its result.
+#[allow(dead_code, reason = "only the hybrid and the related schemes call it")]
+pub(crate) fn require(mut holds: Choice, otherwise: &'static Error) -> Result<(), Error> {
+    // Public: the caller receives the verdict.
+    declassify(&mut holds);
+    // An error built on the stack could carry stale secrets out in its unused bytes.
+    if holds.into() { Ok(()) } else { Err(*otherwise) }
 }

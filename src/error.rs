@@ -24,7 +24,8 @@ pub enum Error {
         /// The length of the slice that differs.
         actual: usize,
     },
-    /// A secret key holds the two-bit code 3, which stands for no coefficient.
+    /// A secret key holds the two-bit code 3, which stands for no coefficient. Keys from the
+    /// authors' v4.0 and v4.0.1 do, as those releases pack keys differently.
     InvalidCode,
     /// A secret polynomial has too many or too few non-zero coefficients.
     WrongWeight,
@@ -48,7 +49,10 @@ impl fmt::Display for Error {
             Self::BatchLength { expected, actual } => {
                 write!(f, "the slices of a batch differ in length: expected {expected}, got {actual}")
             }
-            Self::InvalidCode => f.write_str("the secret key holds an invalid coefficient code"),
+            Self::InvalidCode => f.write_str(
+                "the secret key holds an invalid coefficient code: it is damaged, or from SMAUG-T \
+                 v4.0 or v4.0.1, whose keys are incompatible with v1.2.0",
+            ),
             Self::WrongWeight => f.write_str("the secret key has a polynomial of the wrong weight"),
             Self::ForeignPublicKey => {
                 f.write_str("the secret key holds a public key that is not its own")
@@ -63,3 +67,23 @@ impl fmt::Display for Error {
 }
 
 impl core::error::Error for Error {}
+
+/// Why a batch with a generator that can fail was not completed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BatchError<E> {
+    /// The slices were refused, with [`Error::BatchLength`].
+    Input(Error),
+    /// The generator failed.
+    Generator(E),
+}
+
+impl<E: fmt::Display> fmt::Display for BatchError<E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Input(cause) => cause.fmt(f),
+            Self::Generator(cause) => write!(f, "the random generator failed: {cause}"),
+        }
+    }
+}
+
+impl<E: core::error::Error> core::error::Error for BatchError<E> {}

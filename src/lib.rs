@@ -57,13 +57,14 @@
 //! No feature is on by default; the README lists them. The crate has had no outside audit.
 
 #![no_std]
+#![warn(unreachable_pub)]
 
-#[cfg(any(feature = "pkcs8", feature = "rustls"))]
+#[cfg(any(feature = "pkcs8", feature = "rustls", all(feature = "alloc", not(target_os = "none"))))]
 extern crate alloc;
 #[cfg(test)]
 extern crate std;
 
-mod backend;
+mod bytes;
 mod ct;
 mod error;
 mod hash;
@@ -73,19 +74,22 @@ pub mod hazmat;
 pub mod hybrid;
 mod integration;
 mod kem;
+mod keys;
+mod owned;
 pub mod params;
 mod poly;
 pub mod related;
 mod sampler;
-#[allow(unsafe_code)]
+mod scheme;
+mod sets;
 mod simd;
 mod taint;
+mod target;
 #[cfg(test)]
 mod tests;
 mod wipe;
 
-pub use crate::backend::backend;
-pub use crate::error::Error;
+pub use crate::error::{BatchError, Error};
 #[cfg(feature = "hpke")]
 pub use crate::integration::hpke;
 #[cfg(feature = "pkcs8")]
@@ -95,12 +99,13 @@ pub use crate::integration::pkcs8::any::{AnyDecapsulationKey, AnyEncapsulationKe
 #[cfg(feature = "rustls")]
 pub use crate::integration::rustls;
 #[cfg(feature = "hiding")]
-pub use crate::kem::HidingSet;
-pub use crate::kem::{
+pub use crate::keys::HidingSet;
+pub use crate::keys::{
     Ciphertext, DecapsulationKey, DecapsulationKeyRef, EncapsulationKey, EncapsulationKeyRef,
     KemSet, PreparedDecapsulationKey, PreparedEncapsulationKey, SecretBytes, SharedKey,
 };
 pub use crate::params::{ParameterSet, Smaug, Smaug128, Smaug192, Smaug256, Timer};
+pub use crate::simd::backend;
 pub use rand_core;
 
 #[cfg(all(doctest, feature = "getrandom"))]

@@ -6,7 +6,7 @@
 /// Declares a value that derives from secrets to be public. Each caller gives its reason, in a
 /// comment that starts with `Public:`.
 #[inline(always)]
-pub fn declassify<T: ?Sized>(value: &mut T) {
+pub(crate) fn declassify<T: ?Sized>(value: &mut T) {
     let len = size_of_val(value);
     mark(core::ptr::from_mut(value).cast(), len, false);
 }
@@ -14,7 +14,7 @@ pub fn declassify<T: ?Sized>(value: &mut T) {
 /// Sets the tracker's label on `len` bytes. The bytes themselves are neither read nor written.
 #[inline(always)]
 #[allow(unsafe_code, unused_variables, reason = "the body depends on the tracker")]
-pub fn mark(start: *const u8, len: usize, is_secret: bool) {
+pub(crate) fn mark(start: *const u8, len: usize, is_secret: bool) {
     #[cfg(smaug_taint = "valgrind")]
     {
         const MAKE_MEM_UNDEFINED: usize = 0x4D43_0001;

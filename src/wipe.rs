@@ -1,91 +1,55 @@
-//! Erasing secrets from objects and from the stack.
+//! Erasing secrets from objects, from the stack and from registers.
 //!
-//! Wiping named buffers would miss what the compiler spills or moves, Keccak's lanes above all.
+//! Wiping named buffers would miss what the compiler spills or moves, Keccak's state above all.
 //! So every operation runs inside [`scrubbed`], which then erases all the stack that it used.
 
-use crate::simd::WIDE;
+#![allow(unsafe_code)]
 
-/// A type with an all-zero value.
-pub trait Zero: Sized {
-    /// The value.
-    const ZERO: Self;
-}
+use core::hint::black_box;
+use core::marker::PhantomData;
+use core::mem::MaybeUninit;
 
-impl Zero for () {
-    const ZERO: Self = ();
-}
+use zeroize::optimization_barrier;
 
-impl Zero for u8 {
-    const ZERO: Self = 0;
-}
-
-impl<T: Zero, const N: usize> Zero for [T; N] {
-    const ZERO: Self = [T::ZERO; N];
-}
-
-impl<A: Zero, B: Zero> Zero for (A, B) {
-    const ZERO: Self = (A::ZERO, B::ZERO);
-}
-
-impl<A: Zero, B: Zero, C: Zero> Zero for (A, B, C) {
-    const ZERO: Self = (A::ZERO, B::ZERO, C::ZERO);
-}
+use crate::bytes::Zero;
+use crate::target::TIGHT;
 
 /// Overwrites a value with stores that the compiler may not drop.
-pub fn wipe<T: Zero>(value: &mut T) {
+pub(crate) fn wipe<T: Zero>(value: &mut T) {
     *value = T::ZERO;
-    zeroize::optimization_barrier(value);
+    optimization_barrier(value);
 }
 
-/// Whether the target is a microcontroller, where every byte of stack counts.
-const TIGHT: bool = cfg!(all(target_os = "none", target_pointer_width = "32"));
+/// The stack below an operation's buffers in an optimised build: sponges, kernels and spills.
+/// `scripts/constant-time` and `scripts/firmware` check these figures.
+type Frames = [u8; match (TIGHT, cfg!(debug_assertions)) {
+    (false, _) => 8 << 10,
+    (true, false) if cfg!(target_arch = "arm") => 2900,
+    (true, false) => 4 << 10,
+    (true, true) => 5 << 10,
+}];
 
-/// Stack for what sits below an operation's buffers: sponges, kernels and their spills. Without a
-/// vector back end, it is all that SMAUG-T uses. `scripts/firmware` checks the tight figures.
-const FRAMES: usize = match (WIDE, TIGHT, cfg!(debug_assertions)) {
-    (true, _, false) => 5 << 10,
-    (true, _, true) => 32 << 10,
-    (false, false, false) => 6 << 10,
-    (false, false, true) => 28 << 10,
-    (false, true, false) if cfg!(target_arch = "arm") => TIGHT_STEP - 128,
-    (false, true, false) => (5 << 10) - 128,
-    (false, true, true) => (6 << 10) - 128,
-};
+/// The same at opt-level 0, where a buffer may also be copied while it is set up.
+type UnoptimisedFrames = [u8; if TIGHT { 20 << 10 } else { 48 << 10 }];
 
-/// What a microcontroller's debug build needs on top of [`FRAMES`] at opt-level 0.
+/// Runs `operation`, then clears the registers and erases the stack that it used.
 ///
-/// Always erasing that much would overflow a small chip, and no `cfg` tells the level. So this asks
-/// whether a trivial call was inlined.
+/// `Buffers` lists the large values that are on the stack together. Only its size matters. The
+/// result goes straight to the caller's return slot, so it leaves no copy here.
 #[inline(always)]
-fn unoptimised_frames() -> usize {
-    #[inline(never)]
-    fn depth() -> usize {
-        let local = 0u8;
-        core::ptr::from_ref(core::hint::black_box(&local)).addr()
-    }
+pub(crate) fn scrubbed<Buffers, T>(operation: impl FnOnce() -> T) -> T {
+    /// Also scrubs if the caller's generator panics.
+    struct Guard<Buffers, T>(PhantomData<(Buffers, T)>, bool);
 
-    #[inline]
-    fn depth_through_a_call() -> usize {
-        depth()
-    }
-
-    if TIGHT && cfg!(debug_assertions) && depth() != depth_through_a_call() { 16 << 10 } else { 0 }
-}
-
-/// The least that is ever erased. It leaves the calling method 224 bytes of 4 KiB.
-const TIGHT_STEP: usize = 3872;
-
-/// Runs `operation`, then erases the stack below the caller: `buffers` bytes and [`FRAMES`].
-///
-/// The result goes straight to the caller's return slot, so it leaves no copy here.
-#[inline(always)]
-pub fn scrubbed<T>(buffers: usize, operation: impl FnOnce() -> T) -> T {
-    struct Scrub(usize);
-
-    impl Drop for Scrub {
+    impl<Buffers, T> Drop for Guard<Buffers, T> {
         #[inline(always)]
         fn drop(&mut self) {
-            erase_stack(self.0);
+            clear_registers();
+            if self.1 {
+                erase_stack::<(Buffers, T, Frames)>();
+            } else {
+                erase_stack::<(Buffers, [T; 2], UnoptimisedFrames)>();
+            }
         }
     }
 
@@ -94,28 +58,112 @@ pub fn scrubbed<T>(buffers: usize, operation: impl FnOnce() -> T) -> T {
         operation()
     }
 
-    // The result is built in the operation's frame. Unless it is a prepared key, it may also be
-    // wrapped there, and so moved. `FRAMES` has that much slack where it is generous.
-    let is_moved = (TIGHT || cfg!(debug_assertions)) && size_of::<T>() <= 8 << 10;
-    let _scrub = Scrub(
-        buffers + (1 + usize::from(is_moved)) * size_of::<T>() + FRAMES + unoptimised_frames(),
-    );
+    let is_optimised = is_optimised_with(&operation) && this_crate_is_optimised();
+    let _guard = Guard::<Buffers, T>(PhantomData, is_optimised);
     in_own_frame(operation)
 }
 
-/// A frame's size must be a constant, so this rounds up to one of a few. The choice folds away.
+/// Whether the crate that compiles code generic over `T` is optimised. That is the user's crate,
+/// whose profile may differ from ours, and no `cfg` tells the opt-level of either. So this asks
+/// whether a trivial call was inlined.
 #[inline(always)]
-fn erase_stack(bytes: usize) {
-    macro_rules! first_that_fits {
-        ($($kib:literal)*; $largest:literal) => {
-            $(if bytes <= $kib << 10 {
-                return zeroize::zeroize_stack::<{ $kib << 10 }>();
-            })*
-            zeroize::zeroize_stack::<{ $largest << 10 }>()
+#[allow(clippy::extra_unused_type_parameters, reason = "it decides which crate compiles this")]
+fn is_optimised_with<T>(_: &T) -> bool {
+    #[inline(never)]
+    fn depth() -> usize {
+        let local = 0u8;
+        core::ptr::from_ref(black_box(&local)).addr()
+    }
+
+    #[inline]
+    fn depth_through_a_call<T>() -> usize {
+        depth()
+    }
+
+    depth() == depth_through_a_call::<T>()
+}
+
+#[inline(never)]
+fn this_crate_is_optimised() -> bool {
+    is_optimised_with(&this_crate_is_optimised)
+}
+
+/// Zeroes as much stack as a `Room` takes.
+#[inline(never)]
+fn erase_stack<Room>() {
+    /// Aligning the frame would leave a gap above it.
+    #[repr(C, packed(4))]
+    struct Unaligned<Room>(MaybeUninit<Room>, [u32; 0]);
+
+    let mut room = const { MaybeUninit::<Unaligned<Room>>::uninit() };
+    // SAFETY: this fills the local, and `MaybeUninit` may hold any bytes.
+    unsafe { room.as_mut_ptr().write_bytes(0, 1) };
+    optimization_barrier(&room);
+}
+
+/// Zeroes the registers that a call may change, which a signal would otherwise write to the stack.
+/// This goes by the processor and not by the back end, as `memcpy` and Keccak do.
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2", not(miri)))]
+#[inline(never)]
+fn clear_registers() {
+    use core::arch::asm;
+
+    cpufeatures::new!(has_avx, "avx");
+    cpufeatures::new!(has_avx512, "avx512f");
+
+    macro_rules! zero {
+        ($registers:literal, $instruction:literal) => {
+            // SAFETY: the processor has the instruction, and every register is declared clobbered.
+            unsafe {
+                asm!(
+                    concat!(".irp r, ", $registers),
+                    $instruction,
+                    ".endr",
+                    clobber_abi("sysv64"),
+                    options(nomem, nostack)
+                )
+            }
         };
     }
-    if bytes <= TIGHT_STEP {
-        return zeroize::zeroize_stack::<TIGHT_STEP>();
+    if has_avx512::get() {
+        zero!("16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31", r"vpxord zmm\r, zmm\r, zmm\r");
+        zero!("0,1,2,3,4,5,6,7", r"kxorw k\r, k\r, k\r");
     }
-    first_that_fits!(5 6 7 8 10 12 14 16 18 20 22 24 28 32 36 40 48 56 64 72 80 88 96 112 128 160 192; 256);
+    if has_avx::get() {
+        zero!("0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15", r"vpxor xmm\r, xmm\r, xmm\r");
+        // SAFETY: as above. This keeps later SSE code fast.
+        unsafe { asm!("vzeroupper", clobber_abi("sysv64"), options(nomem, nostack)) };
+    } else {
+        zero!("0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15", r"pxor xmm\r, xmm\r");
+    }
+    zero!("eax,ecx,edx,esi,edi,r8d,r9d,r10d,r11d", r"xor \r, \r");
 }
+
+#[cfg(all(target_arch = "aarch64", target_feature = "neon", not(miri)))]
+#[inline(never)]
+fn clear_registers() {
+    // SAFETY: every register written is declared clobbered.
+    unsafe {
+        core::arch::asm!(
+            ".irp r, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31",
+            r"movi v\r\().2d, #0",
+            ".endr",
+            ".irp r, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17",
+            r"mov x\r, #0",
+            ".endr",
+            clobber_abi("C"),
+            options(nomem, nostack),
+        );
+    }
+}
+
+/// Other targets run none of this crate's vector code. `docs/security.md` lists their registers as
+/// out of reach.
+#[cfg(not(all(
+    not(miri),
+    any(
+        all(target_arch = "x86_64", target_feature = "sse2"),
+        all(target_arch = "aarch64", target_feature = "neon")
+    )
+)))]
+fn clear_registers() {}

@@ -53,7 +53,6 @@ fn the_widest_allowed_back_end_is_chosen() {
         smaug_t::backend(),
         if cfg!(smaug_backend = "portable") { "portable" } else { widest }
     );
-    #[cfg(feature = "hazmat")]
     assert_eq!(smaug_t::hazmat::Portable::<Timer>::backend_name(), "portable");
 }
 

@@ -1,7 +1,5 @@
 //! Malformed keys, damaged ciphertexts and failing generators.
 
-#![cfg(feature = "hazmat")]
-
 mod common;
 
 use std::io;

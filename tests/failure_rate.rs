@@ -1,7 +1,5 @@
 //! The model behind `examples/failure_rate`, against the real code on sets that fail often.
 
-#![cfg(feature = "hazmat")]
-
 mod common;
 #[path = "../examples/failure_rate/model.rs"]
 mod model;

@@ -1,6 +1,6 @@
 //! The hybrid KEM. `scripts/interop` checks the same vectors against the specification in Python.
 
-#![cfg(all(feature = "hybrid", feature = "hazmat"))]
+#![cfg(feature = "hybrid")]
 
 mod common;
 

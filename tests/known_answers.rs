@@ -1,7 +1,5 @@
 //! The authors' vectors and the accumulated digests, on every back end.
 
-#![cfg(feature = "hazmat")]
-
 mod common;
 
 use common::known::{check_accumulated, official_title, recorded, rsp_file, sha256_hex};

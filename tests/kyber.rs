@@ -1,6 +1,6 @@
 //! Round 3 Kyber against the reference code's files and digests.
 
-#![cfg(all(feature = "kyber", feature = "hazmat"))]
+#![cfg(feature = "kyber")]
 
 mod common;
 

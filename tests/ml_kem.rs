@@ -1,6 +1,6 @@
 //! ML-KEM against the published digests and the `ml-kem` crate.
 
-#![cfg(all(feature = "ml-kem", feature = "hazmat"))]
+#![cfg(feature = "ml-kem")]
 
 mod common;
 

@@ -1,7 +1,5 @@
 //! Properties of SMAUG-T on arbitrary inputs.
 
-#![cfg(feature = "hazmat")]
-
 mod common;
 
 use common::laws::{any_bytes, batches_equal_loops, every_form_of_key_agrees, for_all};

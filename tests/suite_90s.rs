@@ -1,6 +1,6 @@
 //! SMAUG-T over AES and SHA-2, against the digests of an independent model.
 
-#![cfg(all(feature = "suite-90s", feature = "hazmat"))]
+#![cfg(feature = "suite-90s")]
 
 mod common;
 

@@ -164,7 +164,6 @@ test_each_set! {
     two_word_errors_are_repaired_or_rejected,
 }
 
-#[cfg(feature = "hazmat")]
 mod portable {
     use smaug_t::hazmat::Portable;
 

@@ -1,149 +1,130 @@
-//! One job's sponge, cut at its permutations so that the scheduler can make those calls.
+//! Keccak's sponge, cut at its permutations so that several hashes can share those calls.
 
-use core::mem::take;
+use core::iter::zip;
 
 use keccak::{Keccak, State1600};
 
-use super::{Function, Job};
-use crate::backend::COMPACT;
+use super::{Function, Suite};
 
 const SHA3: u8 = 0x06;
 const SHAKE: u8 = 0x1F;
 const CSHAKE: u8 = 0x04;
 
-/// The rate, in bytes, of SHA3-256 and SHAKE256: the functions that take long inputs.
-const RATE_256: usize = 136;
-
-/// What remains of a job.
-pub struct Sponge<'a> {
-    input: [&'a [u8]; 2],
-    output: &'a mut [u8],
-    rate: usize,
-    /// The domain and first padding bits, until they are absorbed. Then zero.
-    padding: u8,
-    /// The key that is still to be hashed with the digest, in [`Function::DeriveFromDigest`].
-    key: Option<&'a [u8]>,
+/// The function's rate in 64-bit words, and its domain and first padding bits.
+#[inline(always)]
+const fn parameters(function: Function) -> (usize, u8) {
+    match function {
+        Function::Digest => (17, SHA3),
+        Function::WideDigest => (9, SHA3),
+        Function::Derive | Function::SecretStream => (17, SHAKE),
+        Function::PublicStream => (21, SHAKE),
+    }
 }
 
-impl<'a> Sponge<'a> {
-    /// Does a whole job of one hash, outside the lanes.
-    #[inline(never)]
-    pub fn run(job: Job<'a>) {
-        let mut state = [0; 25];
-        let mut sponge = Self::start(job, None, &mut state);
-        Keccak::new().with_f1600(|permute| {
+/// A hash whose lengths are constants. Its permutations are numbered from zero, as blocks.
+#[derive(Clone, Copy)]
+pub(super) struct Sponge {
+    function: Function,
+    /// The block that takes the end of the input and gives the start of the output.
+    pub turn: usize,
+    pub blocks: usize,
+}
+
+impl Sponge {
+    pub(super) const fn new(function: Function, input_len: usize, output_len: usize) -> Self {
+        let rate = 8 * parameters(function).0;
+        let turn = input_len / rate;
+        Self { function, turn, blocks: turn + output_len.div_ceil(rate) }
+    }
+
+    /// Sets `state` up for a block. The first and the last of the input get code of their own,
+    /// in which every length is known.
+    #[inline(always)]
+    pub(super) fn before<H: Suite>(self, block: usize, input: [&[u8]; 2], state: &mut State1600) {
+        let (rate, padding) = parameters(self.function);
+        let padding = if const { H::ORIGIN.is_some() } { CSHAKE } else { padding };
+        if block == 0 {
+            *state = const { if let Some(origin) = H::ORIGIN { origin } else { [0; 25] } };
+            absorb(rate, padding, input, 0, state);
+        } else if block < self.turn {
+            absorb(rate, padding, input, block, state);
+        } else if block == self.turn {
+            absorb(rate, padding, input, self.turn, state);
+        }
+    }
+
+    /// Takes a block's part of the output.
+    #[inline(always)]
+    pub(super) fn after(self, block: usize, output: &mut [u8], state: &State1600) {
+        let (rate, last) = (8 * parameters(self.function).0, self.blocks - 1);
+        if block == last {
+            squeeze(state, &mut output[(last - self.turn) * rate..]);
+        } else if self.turn <= block && block < last {
+            squeeze(state, &mut output[(block - self.turn) * rate..][..rate]);
+        }
+    }
+}
+
+/// A whole hash by itself, in one copy for all lengths.
+#[inline(never)]
+pub(super) fn hash(function: Function, input: [&[u8]; 2], mut output: &mut [u8]) {
+    let ((rate, padding), mut state) = (parameters(function), [0; 25]);
+    Keccak::new().with_f1600(move |permute| {
+        let (mut block, mut is_absorbed) = (0, false);
+        while !output.is_empty() {
+            is_absorbed = is_absorbed || absorb(rate, padding, input, block, &mut state);
             permute(&mut state);
-            while !sponge.advance(&mut state) {
-                permute(&mut state);
+            block += 1;
+            if is_absorbed {
+                let len = output.len().min(8 * rate);
+                let part;
+                (part, output) = core::mem::take(&mut output).split_at_mut(len);
+                squeeze(&state, part);
             }
-        });
+        }
+    });
+}
+
+/// Adds one block of the input to `state`. Returns whether it was the last, with the padding.
+#[inline(always)]
+fn absorb(
+    rate: usize,
+    padding: u8,
+    input: [&[u8]; 2],
+    block: usize,
+    state: &mut State1600,
+) -> bool {
+    let (first, (second, odd_bytes)) = (input[0].as_chunks().0, input[1].as_chunks());
+    let start = block * rate;
+    let second = &second[start.saturating_sub(first.len()).min(second.len())..];
+    let first = &first[start.min(first.len())..];
+
+    let free = xor_words(second, xor_words(first, &mut state[..rate.min(25)]));
+    let Some(word) = free.first_mut() else { return false };
+    *word ^= odd_bytes.iter().rfold(u64::from(padding), |word, &byte| word << 8 | u64::from(byte));
+    if let Some(word) = free.last_mut() {
+        *word ^= 1 << 63;
     }
+    true
+}
 
-    /// Sets `state` up for the job's first permutation.
-    #[inline(always)]
-    pub fn start(
-        Job { function, mut input, output }: Job<'a>,
-        origin: Option<&State1600>,
-        state: &mut State1600,
-    ) -> Self {
-        let (rate, padding) = match function {
-            Function::Digest | Function::DeriveFromDigest => (RATE_256, SHA3),
-            Function::WideDigest => (72, SHA3),
-            Function::Derive | Function::SecretStream => (RATE_256, SHAKE),
-            Function::PublicStream => (168, SHAKE),
-        };
-        if let (true, Some(origin)) = (cfg!(feature = "threebears"), origin) {
-            *state = *origin;
-            let mut sponge = Self { input, output, rate, padding: CSHAKE, key: None };
-            sponge.absorb(state);
-            return sponge;
-        }
-        let key = (!COMPACT && function == Function::DeriveFromDigest).then(|| take(&mut input[0]));
-        *state = [0; 25];
-
-        // Most jobs are a seed and a short suffix, which take a few plain stores.
-        if !COMPACT && input[0].len() == 32 && input[1].len() < 8 {
-            xor_words(&mut state[..4], input[0]);
-            state[4] =
-                input[1].iter().rfold(padding.into(), |word, &byte| word << 8 | u64::from(byte));
-            state[rate / 8 - 1] = 1 << 63;
-            return Self { input, output, rate, padding: 0, key };
-        }
-        let mut sponge = Self { input, output, rate, padding, key };
-        sponge.absorb(state);
-        sponge
+/// Returns the words that `input` did not reach.
+#[inline(always)]
+fn xor_words<'a>(input: &[[u8; 8]], words: &'a mut [u64]) -> &'a mut [u64] {
+    let (reached, free) = words.split_at_mut(input.len().min(words.len()));
+    for (word, bytes) in zip(reached, input) {
+        *word ^= u64::from_le_bytes(*bytes);
     }
-
-    /// Takes the output of a permutation, or sets `state` up for the next. Returns whether the
-    /// job is done.
-    #[inline(always)]
-    pub fn advance(&mut self, state: &mut State1600) -> bool {
-        if self.padding != 0 {
-            self.absorb(state);
-            false
-        } else if !COMPACT && let Some(key) = self.key {
-            self.hash_digest_with(key, state);
-            false
-        } else {
-            self.squeeze(state);
-            self.output.is_empty()
-        }
-    }
-
-    #[inline(never)]
-    fn absorb(&mut self, state: &mut State1600) {
-        if !COMPACT && self.input[0].is_empty() {
-            self.input.swap(0, 1);
-        }
-        if let (false, RATE_256, Some((block, rest))) =
-            (COMPACT, self.rate, self.input[0].split_first_chunk::<RATE_256>())
-        {
-            self.input[0] = rest;
-            return xor_words(state, block);
-        }
-
-        let mut block = [0; 168];
-        let mut at = 0;
-        for part in &mut self.input {
-            let (taken, rest) = part.split_at(part.len().min(self.rate - at));
-            block[at..][..taken.len()].copy_from_slice(taken);
-            (at, *part) = (at + taken.len(), rest);
-        }
-        xor_words(state, &block);
-        if at < self.rate {
-            state[at / 8] ^= u64::from(take(&mut self.padding)) << (8 * (at % 8));
-            state[self.rate / 8 - 1] ^= 1 << 63;
-        }
-    }
-
-    fn hash_digest_with(&mut self, key: &[u8], state: &mut State1600) {
-        let digest = [state[0], state[1], state[2], state[3]];
-        *state = [0; 25];
-        xor_words(&mut state[..4], key);
-        state[4..8].copy_from_slice(&digest);
-        state[8] = SHAKE.into();
-        state[RATE_256 / 8 - 1] = 1 << 63;
-        self.key = None;
-    }
-
-    #[inline(always)]
-    fn squeeze(&mut self, state: &State1600) {
-        let len = self.output.len().min(self.rate);
-        let (block, rest) = take(&mut self.output).split_at_mut(len);
-        let (words, tail) = block.as_chunks_mut();
-        for (bytes, word) in words.iter_mut().zip(state) {
-            *bytes = word.to_le_bytes();
-        }
-        if !tail.is_empty() {
-            tail.copy_from_slice(&state[words.len()].to_le_bytes()[..tail.len()]);
-        }
-        self.output = rest;
-    }
+    free
 }
 
 #[inline(always)]
-fn xor_words(state: &mut [u64], bytes: &[u8]) {
-    for (word, bytes) in state.iter_mut().zip(bytes.as_chunks().0) {
-        *word ^= u64::from_le_bytes(*bytes);
+fn squeeze(state: &State1600, output: &mut [u8]) {
+    let (words, odd_bytes) = output.as_chunks_mut();
+    for (bytes, word) in zip(&mut *words, state) {
+        *bytes = word.to_le_bytes();
+    }
+    if let Some(word) = state.get(words.len()) {
+        zip(odd_bytes, 0..).for_each(|(byte, i)| *byte = (word >> (8 * i)) as u8);
     }
 }

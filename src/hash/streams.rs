@@ -1,130 +1,158 @@
 //! Families of pseudorandom streams that differ only in a short suffix to their seed.
 
-use core::iter::{from_fn, zip};
+use keccak::State1600;
 
-use super::{Function, Job, Suite};
-use crate::simd::WIDE;
-use crate::wipe::Zero;
+use super::plan::{Graph, Task};
+use super::sponge::Sponge;
+use super::{Function, Hasher, Input, Jobs, Suite};
+use crate::bytes::{Flat, Zero, always_copy, flat, flat_mut};
+use crate::target::{IfWide, WIDE};
 
-/// The bytes that follow the seed.
-#[derive(Clone, Copy)]
-pub struct Suffix {
-    bytes: [u8; 2],
-    is_pair: bool,
+pub(crate) type Seed = [u8; 32];
+
+/// What a sampler reads: `FUNCTION(seed || suffix)`.
+pub trait Family: 'static {
+    const FUNCTION: Function;
+
+    type Stream: Flat;
+
+    /// The suffix of a stream. Only a matrix has more than one group.
+    fn suffix(group: usize, index: usize) -> impl Flat;
 }
 
-impl Suffix {
-    #[inline(always)]
-    pub const fn one(byte: usize) -> Self {
-        Self { bytes: [byte as u8, 0], is_pair: false }
-    }
-
-    #[inline(always)]
-    pub const fn two(first: usize, second: usize) -> Self {
-        Self { bytes: [first as u8, second as u8], is_pair: true }
-    }
-
-    #[inline(always)]
-    pub fn as_bytes(&self) -> &[u8] {
-        &self.bytes[..1 + usize::from(self.is_pair)]
-    }
-}
-
-/// What defines a grid of streams.
-struct Recipe {
-    function: Function,
-    len: usize,
-    seed: [u8; 32],
-    /// From a row and a column. The `Option` lets a blank grid be all zeros.
-    suffix: Option<fn(usize, usize) -> Suffix>,
-}
-
-impl Recipe {
-    #[inline(never)]
-    fn hash<H: Suite>(&self, row: usize, column: usize, buffer: &mut [u8]) {
-        let suffix = self.suffix.expect("streams are requested before they are read")(row, column);
-        H::run(Job::new(self.function, [&self.seed, suffix.as_bytes()], &mut buffer[..self.len]));
-    }
-}
-
-/// A grid of streams, each up to `CAPACITY` bytes long.
+/// A group of `COUNT` streams.
 ///
-/// A build with a vector back end hashes them all ahead, in whatever lanes are free. Any other
-/// build stores nothing and hashes each stream when it is read. Scheme code is the same for both.
-pub struct Streams<const CAPACITY: usize, const COLUMNS: usize, const ROWS: usize = 1> {
-    recipe: Recipe,
-    suffixes: [[[Suffix; COLUMNS]; ROWS]; WIDE as usize],
-    ahead: [[[[u8; CAPACITY]; COLUMNS]; ROWS]; WIDE as usize],
+/// A build with a vector back end hashes them ahead, in whatever slots are free. Any other build
+/// stores nothing and hashes each stream when it is read. Scheme code is the same for both.
+pub struct Streams<F: Family, const COUNT: usize>(IfWide<[F::Stream; COUNT]>);
+
+always_copy!([F: Family, const COUNT: usize] Streams<F, COUNT>);
+
+impl<F: Family, const COUNT: usize> Zero for Streams<F, COUNT> {
+    const ZERO: Self = Self(Zero::ZERO);
 }
 
-impl<const CAPACITY: usize, const COLUMNS: usize, const ROWS: usize> Zero
-    for Streams<CAPACITY, COLUMNS, ROWS>
-{
-    const ZERO: Self = Self {
-        recipe: Recipe { function: Function::Digest, len: 0, seed: [0; 32], suffix: None },
-        suffixes: [[[Suffix::one(0); COLUMNS]; ROWS]; WIDE as usize],
-        ahead: Zero::ZERO,
-    };
-}
-
-impl<const CAPACITY: usize, const COLUMNS: usize, const ROWS: usize>
-    Streams<CAPACITY, COLUMNS, ROWS>
-{
-    /// Defines the streams, and returns the jobs that must be done before any is read.
+impl<F: Family, const COUNT: usize> Streams<F, COUNT> {
+    /// The jobs that must be [`seeded`] and run before any stream is read.
     #[inline(always)]
-    pub fn request<'a>(
-        &'a mut self,
-        function: Function,
-        seed: &[u8],
-        len: usize,
-        suffix: fn(usize, usize) -> Suffix,
-    ) -> impl Iterator<Item = Job<'a>> + use<'a, CAPACITY, COLUMNS, ROWS> {
-        let recipe = &mut self.recipe;
-        (recipe.function, recipe.len, recipe.suffix) = (function, len, Some(suffix));
-        recipe.seed.copy_from_slice(&seed[..32]);
-        let suffixes = self.suffixes.as_flattened_mut();
-        for (row, suffixes) in suffixes.iter_mut().enumerate() {
-            for (column, slot) in suffixes.iter_mut().enumerate() {
-                *slot = suffix(row, column);
-            }
-        }
-        let (seed, buffers) = (&recipe.seed, self.ahead.as_flattened_mut().as_flattened_mut());
-        let mut jobs = zip(buffers, suffixes.as_flattened()).map(move |(buffer, suffix)| {
-            Job::new(function, [seed, suffix.as_bytes()], &mut buffer[..len])
-        });
-        // Saying that there are none lets the optimiser drop them from a queue of jobs.
-        from_fn(move || if WIDE { jobs.next() } else { None })
+    pub fn request(&mut self, group: usize) -> impl Jobs<Seed> {
+        Request(self, group)
     }
 
-    /// The seed that all the streams share.
-    pub fn seed(&self) -> &[u8; 32] {
-        &self.recipe.seed
+    /// The streams. Only for a [`WIDE`] build.
+    #[inline(always)]
+    pub fn stored(&self) -> &[F::Stream; COUNT] {
+        self.0.first().expect("a wide build hashes ahead")
     }
 
-    /// Passes one stream to `consume`. Bytes past the requested length are zero.
+    /// Passes one stream to `consume`. The seed and the group must be those of the request.
     #[inline(always)]
     pub fn read<H: Suite, T>(
         &self,
-        row: usize,
-        column: usize,
-        consume: impl FnOnce(&[u8; CAPACITY]) -> T,
+        seed: &Seed,
+        (group, index): (usize, usize),
+        consume: impl FnOnce(&F::Stream) -> T,
     ) -> T {
-        match self.ahead.first() {
-            Some(buffers) => consume(&buffers[row][column]),
-            None => self.hash_now::<H, T>(row, column, consume),
+        /// Out of line, so that the buffer leaves the stack before the caller multiplies.
+        #[inline(never)]
+        fn hash_now<H: Suite, F: Family, T>(
+            seed: &Seed,
+            suffix: impl Flat,
+            consume: impl FnOnce(&F::Stream) -> T,
+        ) -> T {
+            let mut stream = F::Stream::ZERO;
+            H::hash(F::FUNCTION, [seed, flat(&suffix)], flat_mut(&mut stream));
+            consume(&stream)
+        }
+
+        match self.0.first() {
+            Some(streams) => consume(&streams[index]),
+            None => hash_now::<H, F, T>(seed, F::suffix(group, index), consume),
+        }
+    }
+}
+
+struct Request<'a, F: Family, const COUNT: usize>(&'a mut Streams<F, COUNT>, usize);
+
+impl<F: Family, const COUNT: usize> Request<'_, F, COUNT> {
+    /// A seed and its suffix always fit one block.
+    const SPONGE: Sponge = Sponge::new(F::FUNCTION, size_of::<Seed>(), size_of::<F::Stream>());
+}
+
+impl<F: Family, const COUNT: usize> Jobs<Seed> for Request<'_, F, COUNT> {
+    const GRAPH: Graph = Graph::job(Self::SPONGE.blocks).times(COUNT);
+
+    #[inline(always)]
+    fn before<H: Suite>(&self, seed: &Seed, task: Task, state: &mut State1600) {
+        let suffix = F::suffix(self.1, task.descend::<COUNT>().0);
+        Self::SPONGE.before::<H>(task.block(), [seed, flat(&suffix)], state);
+    }
+
+    #[inline(always)]
+    fn after(&mut self, task: Task, state: &State1600) {
+        for streams in &mut self.0.0 {
+            Self::SPONGE.after(
+                task.block(),
+                flat_mut(&mut streams[task.descend::<COUNT>().0]),
+                state,
+            );
         }
     }
 
-    /// Out of line, so that the buffer leaves the stack before the caller multiplies.
-    #[inline(never)]
-    fn hash_now<H: Suite, T>(
-        &self,
-        row: usize,
-        column: usize,
-        consume: impl FnOnce(&[u8; CAPACITY]) -> T,
-    ) -> T {
-        let mut buffer = [0; CAPACITY];
-        self.recipe.hash::<H>(row, column, &mut buffer);
-        consume(&buffer)
+    #[inline(always)]
+    fn run_in_order<H: Suite>(&mut self, seed: &Seed, hash: &mut (impl Hasher + ?Sized)) {
+        for (index, stream) in self.0.0.as_flattened_mut().iter_mut().enumerate() {
+            hash(F::FUNCTION, [seed, flat(&F::suffix(self.1, index))], flat_mut(stream));
+        }
+    }
+}
+
+/// Runs `streams` under the first 32 bytes of `seed`, which may itself be a hash.
+#[inline(always)]
+pub(crate) fn seeded(seed: impl Input, streams: impl Jobs<Seed>) -> impl Jobs {
+    Seeded::<0, _, _>(seed, streams)
+}
+
+/// Runs `streams` under the second 32 bytes of `seed`.
+#[cfg(feature = "ml-kem")]
+#[inline(always)]
+pub(crate) fn seeded_by_second_half(seed: impl Input, streams: impl Jobs<Seed>) -> impl Jobs {
+    Seeded::<1, _, _>(seed, streams)
+}
+
+struct Seeded<const HALF: usize, I, J>(I, J);
+
+#[inline(always)]
+fn half<const HALF: usize, T: Flat>(value: &T) -> &Seed {
+    const { assert!(size_of::<T>() > HALF * size_of::<Seed>()) };
+    &Seed::cut(flat(value))[HALF]
+}
+
+impl<const HALF: usize, I: Input, J: Jobs<Seed>> Jobs for Seeded<HALF, I, J> {
+    const GRAPH: Graph = Graph::EMPTY.beside(0, &I::GRAPH).then(1, &J::GRAPH);
+
+    #[inline(always)]
+    fn before<H: Suite>(&self, _: &(), task: Task, state: &mut State1600) {
+        match task.descend::<2>() {
+            (0, task) => self.0.before::<H>(&(), task, state),
+            (_, task) => self.1.before::<H>(half::<HALF, _>(self.0.value()), task, state),
+        }
+    }
+
+    #[inline(always)]
+    fn after(&mut self, task: Task, state: &State1600) {
+        match task.descend::<2>() {
+            (0, task) => self.0.after(task, state),
+            (_, task) => self.1.after(task, state),
+        }
+    }
+
+    #[inline(always)]
+    fn run_in_order<H: Suite>(&mut self, _: &(), hash: &mut (impl Hasher + ?Sized)) {
+        self.0.run_in_order::<H>(&(), hash);
+        if WIDE {
+            let seed = half::<HALF, _>(self.0.value());
+            H::with_seed(seed, |hash| self.1.run_in_order::<H>(seed, hash));
+        }
     }
 }

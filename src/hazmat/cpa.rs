@@ -12,22 +12,17 @@
 //! assert_eq!(*cpa::decrypt(&key, &ciphertext), [2; 32]);
 //! ```
 
-use crate::hash::run_all;
-use crate::kem::fo::Fo;
-use crate::kem::pke::{Pke, Recipient, Sink};
-use crate::kem::scheme::Scheme;
-use crate::wipe::{Zero, scrubbed};
-use crate::{Ciphertext, DecapsulationKey, EncapsulationKey, ParameterSet, SecretBytes};
+use crate::bytes::Zero;
+use crate::keys::{
+    Ciphertext, DecapsulationKey, EncapsulationKey, PublicForm, SecretBytes, SecretForm,
+};
+use crate::owned::Secret;
+use crate::scheme::{Cpa, ParameterSet, backend_for};
 
-/// A parameter set whose KEM is a transform of an encryption scheme, as all of SMAUG-T's are.
-pub trait CpaSet: ParameterSet {
-    #[doc(hidden)]
-    type Pke: Pke;
-}
+/// A parameter set whose KEM is the FO transform of an encryption scheme, as all of SMAUG-T's are.
+pub trait CpaSet: ParameterSet<Scheme: Cpa> {}
 
-impl<S: ParameterSet<Scheme = Fo<P>>, P: Pke> CpaSet for S {
-    type Pke = P;
-}
+impl<S: ParameterSet<Scheme: Cpa>> CpaSet for S {}
 
 /// Encrypts `message`. The `coins` must be secret, uniformly random and used once.
 pub fn encrypt<S: CpaSet>(
@@ -35,18 +30,10 @@ pub fn encrypt<S: CpaSet>(
     message: &S::Message,
     coins: &[u8; 32],
 ) -> Ciphertext<S> {
-    scrubbed(S::Scheme::PLAIN_BUFFERS.for_group(1), || {
-        let mut matrix = Zero::ZERO;
-        let mut randomness = Zero::ZERO;
-        run_all::<<S::Pke as Pke>::Suite>(
-            S::Pke::request_matrix(&mut matrix, key.as_bytes())
-                .chain(S::Pke::request_randomness(&mut randomness, coins)),
-        );
-        let mut ciphertext = Ciphertext::<S>::default();
-        let recipient = Recipient::Packed(key.as_bytes(), &matrix);
-        let sink = &mut Sink::Write(ciphertext.0.as_mut());
-        S::Pke::encrypt(S::backend(), recipient, message.as_ref(), &randomness, sink);
-        ciphertext
+    key.scrubbed(|| {
+        let mut ciphertext = Zero::ZERO;
+        S::Scheme::encrypt(backend_for::<S>(), key.view().bytes, message, coins, &mut ciphertext);
+        Ciphertext(ciphertext)
     })
 }
 
@@ -55,11 +42,9 @@ pub fn decrypt<S: CpaSet>(
     key: &DecapsulationKey<S>,
     ciphertext: &Ciphertext<S>,
 ) -> SecretBytes<S::Message> {
-    scrubbed(S::Scheme::PLAIN_BUFFERS.for_group(1), || {
-        let mut secret = Zero::ZERO;
-        let mut message = SecretBytes::<S::Message>::ZERO;
-        S::Pke::prepare_secret(S::backend(), &key.view().head[..S::Pke::SECRET_LEN], &mut secret);
-        S::Pke::decrypt(S::backend(), &secret, ciphertext.as_bytes(), message.0.as_mut());
-        message
+    key.scrubbed(|| {
+        let mut message = Secret::default();
+        S::Scheme::decrypt(backend_for::<S>(), key.view().inner, &ciphertext.0, &mut message);
+        SecretBytes(message)
     })
 }

@@ -2,13 +2,12 @@
 
 use core::marker::PhantomData;
 
-use crate::backend::Backend;
-use crate::params::ParameterSet;
+use crate::scheme::{ParameterSet, Sealed, backend_for};
 
-/// The set `S` on the widest available back end whose vectors have at most `BITS` bits.
+/// The set `S` on the widest available back end whose vectors have at most `WIDTH` bits.
 /// Keys and ciphertexts have the same bytes as those of `S`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Limited<S, const BITS: usize>(PhantomData<S>);
+pub struct Limited<S, const WIDTH: usize>(PhantomData<S>);
 
 /// The set `S` on the portable back end.
 pub type Portable<S> = Limited<S, 0>;
@@ -16,25 +15,23 @@ pub type Portable<S> = Limited<S, 0>;
 /// The set `S` without AVX-512.
 pub type UpToAvx2<S> = Limited<S, 256>;
 
-impl<S: ParameterSet, const BITS: usize> Limited<S, BITS> {
+impl<S: ParameterSet, const WIDTH: usize> Limited<S, WIDTH> {
     /// The name of the back end that this gets, as in [`backend`](crate::backend()).
     pub fn backend_name() -> &'static str {
-        Self::backend().name()
+        backend_for::<Self>().name()
     }
 }
 
-impl<S: ParameterSet, const BITS: usize> ParameterSet for Limited<S, BITS> {
+impl<S: ParameterSet, const WIDTH: usize> ParameterSet for Limited<S, WIDTH> {
     const NAME: &'static str = S::NAME;
     type Seed = S::Seed;
     type Message = S::Message;
     type PublicBytes = S::PublicBytes;
     type ExpandedBytes = S::ExpandedBytes;
     type CiphertextBytes = S::CiphertextBytes;
-    type PrivateBytes = S::PrivateBytes;
     type Scheme = S::Scheme;
+}
 
-    #[inline]
-    fn backend() -> Backend {
-        Backend::widest(BITS)
-    }
+impl<S: ParameterSet, const WIDTH: usize> Sealed for Limited<S, WIDTH> {
+    const MAX_VECTOR_BITS: usize = WIDTH;
 }

@@ -4,24 +4,17 @@
 //! and [`from_expanded_bytes_unchecked`](crate::DecapsulationKey::from_expanded_bytes_unchecked).
 
 pub mod cpa;
+mod kernels;
 mod limited;
 
+/// Not part of the API: any release may change it.
+#[doc(hidden)]
+pub use self::kernels::for_each_kernel;
 pub use self::limited::{Limited, Portable, UpToAvx2};
 #[doc(inline)]
 pub use crate::__custom_set as custom_set;
 #[doc(hidden)]
-pub use crate::params::table::row;
-
-/// For `benches/kernels.rs`. Not part of the API: any release may change it.
-#[doc(hidden)]
-pub mod kernels {
-    pub use crate::backend::Backend;
-    pub use crate::hash::{Fips202, run_all};
-    pub use crate::poly::pack::Bits;
-    pub use crate::poly::{Multiplier, Operand, Poly};
-    pub use crate::sampler::{fixed_weight, gaussian, matrix, sparse_cbd};
-    pub use crate::wipe::Zero;
-}
+pub use crate::sets::row;
 
 /// Defines a parameter set from an unpublished `Smaug<K, Q, P, P2, HS, R>` combination.
 ///

@@ -14,13 +14,15 @@
 //! **The construction is this crate's own**, not a standard. `docs/integration.md` specifies it.
 
 mod scheme;
+mod x25519;
 
 use core::marker::PhantomData;
 
-use self::scheme::{Combined, X25519_LEN};
-use crate::kem::traits::kem_set;
-use crate::params::Bytes;
-use crate::{ParameterSet, Smaug128, Smaug192, Smaug256, Timer};
+use self::scheme::{Combined, Joined};
+use crate::keys::kem_set;
+use crate::params::{Bytes, ParameterSet, Smaug128, Smaug192, Smaug256, Timer};
+
+const X25519_LEN: usize = size_of::<x25519::Element>();
 
 /// The set `S` joined to X25519. Its seed has 64 bytes. Its encapsulation key and its ciphertext
 /// are 32 bytes longer than those of `S`.
@@ -29,16 +31,23 @@ pub struct Hybrid<S>(PhantomData<S>);
 
 macro_rules! hybrids {
     ($($set:ty = $name:literal,)*) => {$(
-        impl ParameterSet for Hybrid<$set> {
-            crate::__set_items! {
-                name: $name,
-                scheme: Combined<$set>,
-                seed: 64,
-                message: <$set as ParameterSet>::Message::LEN + X25519_LEN,
-                public: <$set>::ENCAPSULATION_KEY_LEN + X25519_LEN,
-                private: <$set as ParameterSet>::PrivateBytes::LEN + X25519_LEN,
-                ciphertext: <$set>::CIPHERTEXT_LEN + X25519_LEN,
-            }
+        crate::__parameter_set! {
+            Hybrid<$set>: crate::scheme::Sealed;
+            name: $name,
+            scheme: Combined<Self>,
+            seed: 64,
+            message: <$set as ParameterSet>::Message::LEN + X25519_LEN,
+            public: <$set>::ENCAPSULATION_KEY_LEN + X25519_LEN,
+            expanded: <$set>::DECAPSULATION_KEY_LEN + 2 * X25519_LEN,
+            ciphertext: <$set>::CIPHERTEXT_LEN + X25519_LEN,
+        }
+
+        impl Joined for Hybrid<$set> {
+            type Inner = <$set as ParameterSet>::Scheme;
+            type InnerSecret = [u8; <$set>::DECAPSULATION_KEY_LEN - <$set>::ENCAPSULATION_KEY_LEN];
+            type Label = [u8; $name.len()];
+
+            const LABEL: &Self::Label = $name.as_bytes().first_chunk().unwrap();
         }
 
         kem_set!(Hybrid<$set>);

@@ -38,7 +38,7 @@ impl<'de, S: ParameterSet> Deserialize<'de> for Ciphertext<S> {
 impl<S: ParameterSet> Serialize for DecapsulationKey<S> {
     fn serialize<W: Serializer>(&self, serializer: W) -> Result<W::Ok, W::Error> {
         let expanded = self.to_expanded_bytes();
-        scrubbed(0, || write(&expanded, serializer))
+        scrubbed::<(), _>(|| write(&expanded, serializer))
     }
 }
 
@@ -46,7 +46,7 @@ impl<S: ParameterSet> Serialize for DecapsulationKey<S> {
 /// of the key in its own buffers and stack frames.
 impl<'de, S: ParameterSet> Deserialize<'de> for DecapsulationKey<S> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        scrubbed(S::DECAPSULATION_KEY_LEN + size_of::<Self>(), || {
+        scrubbed::<(S::ExpandedBytes, Self), _>(|| {
             read::<S, S::ExpandedBytes, _, _>(
                 deserializer,
                 "decapsulation key",

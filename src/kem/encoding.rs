@@ -1,29 +1,34 @@
 //! Messages as polynomials, and back.
+//!
+//! A message of 32 bytes has a coefficient for each bit. One of 16 bytes, as in TiMER, has two:
+//! that is `D2Enc` and `D2Dec` of figure 6.
 
-use crate::backend::Backend;
+use crate::bytes::{Bytes, Zero};
 use crate::ct::{is_less, magnitude};
-use crate::params::Encoding;
 use crate::poly::pack::{Bits, Width};
-use crate::poly::{N, Poly, round};
-use crate::wipe::Zero;
+use crate::poly::{N, Poly};
+use crate::simd::Backend;
+
+#[inline(always)]
+const fn is_d2<M: Bytes>() -> bool {
+    const { assert!(M::LEN == N / 8 || M::LEN == N / 16) };
+    M::LEN == N / 16
+}
 
 /// What a message bit adds to a coefficient modulo `2^log_q`.
 ///
 /// The bit stays 0 or 1. An all-ones mask would show clearly in a power trace.
 #[inline(always)]
-pub fn encode_bit(encoding: Encoding, bit: i16, log_q: usize) -> i16 {
+fn encode_bit<M: Bytes>(bit: i16, log_q: usize) -> i16 {
     let half = bit << (log_q - 1);
-    match encoding {
-        Encoding::Plain => half,
-        // The authors' D2 uses Q/2 - 1.
-        Encoding::D2 => half.wrapping_sub(bit),
-    }
+    // The authors' D2 uses q/2 - 1.
+    if is_d2::<M>() { half.wrapping_sub(bit) } else { half }
 }
 
 /// The bit that two coefficients modulo `2^log_p` carry: 1 if together they are nearer to half
 /// the modulus than to zero. A tie gives 1 only if both are below half.
 #[inline(always)]
-pub fn decode_pair(first: i16, second: i16, log_p: usize) -> i16 {
+fn decode_pair(first: i16, second: i16, log_p: usize) -> i16 {
     let half = 1 << (log_p - 1);
     let offset = |c: i16| (c & (2 * half - 1)).wrapping_sub(half);
     let (first, second) = (offset(first), offset(second));
@@ -32,39 +37,23 @@ pub fn decode_pair(first: i16, second: i16, log_p: usize) -> i16 {
     is_less(distance.wrapping_add(minus_one_if_both_below), half)
 }
 
-/// Adds the encoding of `message` to `sum`, modulo `Q`.
+/// Adds the encoding of `message` to `sum`, modulo `2^Q`.
 #[inline(never)]
-pub fn add_message<Q: Width>(backend: Backend, encoding: Encoding, message: &[u8], sum: &mut Poly) {
-    let mut bits = Poly::ZERO;
-    spread(backend, message, &mut bits);
-    // A closure that captured `encoding` would test it on every coefficient.
-    let add = |encoding, c: i16, bit| c.wrapping_add(encode_bit(encoding, bit, Q::BITS));
-    match encoding {
-        Encoding::Plain => backend.combine(sum, &bits, |c, bit| add(Encoding::Plain, c, bit)),
-        Encoding::D2 => backend.combine(sum, &bits, |c, bit| add(Encoding::D2, c, bit)),
-    }
-}
-
-/// One bit to a coefficient. A D2 message is half as long, and so goes in twice.
-fn spread(backend: Backend, message: &[u8], bits: &mut Poly) {
+pub(crate) fn add_message<Q: Width, M: Bytes>(backend: Backend, message: &M, sum: &mut Poly) {
+    // A D2 message is half as long, and so goes in twice.
     let mut repeated = [0; N / 8];
-    let (first, second) = repeated.split_at_mut(N / 16);
-    first.copy_from_slice(&message[..N / 16]);
-    second.copy_from_slice(&message[message.len() - N / 16..]);
-    backend.unpack::<Bits<1>>(&repeated, bits);
+    M::cut_mut(&mut repeated).fill(*message);
+    let mut bits = Poly::ZERO;
+    backend.unpack::<Bits<1>>(&repeated, &mut bits);
+    backend.combine(sum, &bits, |c, bit| c.wrapping_add(encode_bit::<M>(bit, Q::BITS)));
 }
 
-/// Recovers the message from `noisy`, whose coefficients count modulo `P`.
+/// Recovers the message from `noisy`, whose coefficients count modulo `2^P`.
 #[inline(always)]
-pub fn decode<P: Width>(
-    backend: Backend,
-    encoding: Encoding,
-    noisy: &mut Poly,
-    message: &mut [u8],
-) {
-    match encoding {
-        Encoding::Plain => backend.apply(noisy, |c| round(c, P::BITS, 1)),
-        Encoding::D2 => backend.vectorised(
+pub(crate) fn decode<P: Width, M: Bytes>(backend: Backend, noisy: &mut Poly, message: &mut M) {
+    let mut bits = [0; N / 8];
+    if is_d2::<M>() {
+        backend.vectorised(
             #[inline(always)]
             || {
                 let (first, second) = noisy.split_at_mut(N / 2);
@@ -72,9 +61,42 @@ pub fn decode<P: Width>(
                     *first = decode_pair(*first, *second, P::BITS);
                 }
             },
-        ),
+        );
+        backend.pack::<Bits<1>>(noisy, &mut bits);
+    } else {
+        backend.pack_rounded::<P, Bits<1>>(noisy, &mut bits);
     }
-    let mut bits = [0; N / 8];
-    backend.pack::<Bits<1>>(noisy, &mut bits);
-    message.copy_from_slice(&bits[..message.len()]);
+    message.as_mut().copy_from_slice(&bits[..M::LEN]);
+}
+
+/// [`add_message`], one coefficient at a time.
+#[cfg(feature = "hiding")]
+#[inline(never)]
+pub(crate) fn add_message_in_order<Q: Width, M: Bytes>(
+    message: &M,
+    order: &[u8; N],
+    sum: &mut Poly,
+) {
+    for position in order.iter().map(|&position| usize::from(position)) {
+        let byte = message.as_ref()[(position / 8) & (M::LEN - 1)];
+        // The barrier keeps the optimiser from seeing a single bit that it could branch on.
+        let bit = core::hint::black_box(i16::from(byte >> (position % 8) & 1));
+        sum[position] = sum[position].wrapping_add(encode_bit::<M>(bit, Q::BITS));
+    }
+}
+
+/// [`decode`], one bit at a time. D2 takes a bit's turn from the first of its two positions.
+#[cfg(feature = "hiding")]
+#[inline(never)]
+pub(crate) fn decode_in_order<P: Width, M: Bytes>(noisy: &Poly, order: &[u8; N], message: &mut M) {
+    *message = M::ZERO;
+    for position in order.iter().map(|&position| usize::from(position)) {
+        let Some(byte) = message.as_mut().get_mut(position / 8) else { continue };
+        let bit = if is_d2::<M>() {
+            decode_pair(noisy[position], noisy[position | (N / 2)], P::BITS)
+        } else {
+            crate::poly::round(noisy[position], P::BITS, 1) & 1
+        };
+        *byte |= (core::hint::black_box(bit) as u8) << (position % 8);
+    }
 }

@@ -2,18 +2,50 @@
 
 use subtle::{ConditionallySelectable, ConstantTimeEq};
 
+use super::linear::{Line, Recipient};
+use super::{Instance, Kem, pke};
+use crate::bytes::Zero;
 use crate::error::Error;
+use crate::hash;
 use crate::poly::pack::Width;
 use crate::poly::{N, Poly};
 use crate::sampler::gaussian::MAX_NOISE;
+use crate::scheme::SecretKey;
+use crate::simd::Backend;
 use crate::taint::declassify;
 
 /// Version 1.1.1 of the authors' code left each noise polynomial zero from this position on.
 const WEAK_NOISE_START: usize = 64;
 
+/// Requires `s` to be ternary and of the right weight, and `b + A^T s` to be noise.
+#[inline(always)]
+pub(super) fn check<S: Instance, const K: usize>(
+    backend: Backend,
+    sk: SecretKey<'_, Kem<S, K>>,
+    mut pk: impl Recipient<S, K>,
+) -> Result<(), Error> {
+    let mut findings = Findings::default();
+    sk.inner.iter().for_each(|codes| findings.examine_codes(codes, S::PARAMS.weight));
+
+    hash::run::<S::Suite>(backend, pk.hashes().1);
+    let ((a, _), (_, b)) = (pk.parts(), pke::parse_public::<S, K>(sk.public.bytes));
+    pke::with_secret(backend, (sk.inner, sk.prepared), |s| {
+        let mut e_i = Poly::ZERO;
+        for (i, b_i) in b.iter().enumerate() {
+            a.dot(backend, Line::Column(i), s, &mut e_i);
+            pke::add_packed::<S::Q, S::Q>(backend, b_i, &mut e_i);
+            backend.vectorised(
+                #[inline(always)]
+                || findings.examine_noise::<S::Q>(&e_i),
+            );
+        }
+    });
+    findings.verdict()
+}
+
 /// What an import has seen so far. Each field is non-zero if its finding applies.
 #[derive(Default)]
-pub struct Findings {
+struct Findings {
     invalid_code: u32,
     wrong_weight: u32,
     large_noise: u32,
@@ -22,7 +54,7 @@ pub struct Findings {
 
 impl Findings {
     /// Looks at one packed secret polynomial.
-    pub fn examine_codes(&mut self, codes: &[u8], weight: usize) {
+    fn examine_codes(&mut self, codes: &[u8; N / 4], weight: usize) {
         const LOW_BITS: u32 = 0x5555_5555;
         let mut zeros = 0u32;
         for word in codes.as_chunks().0 {
@@ -36,9 +68,9 @@ impl Findings {
         self.wrong_weight |= zeros ^ (N - weight) as u32;
     }
 
-    /// Looks at `b + A s`, which is the noise if the two halves of the key belong together.
+    /// Looks at `b + A^T s`, which is the noise if the two halves of the key belong together.
     #[inline(always)]
-    pub fn examine_noise<Q: Width>(&mut self, noise: &Poly) {
+    fn examine_noise<Q: Width>(&mut self, noise: &Poly) {
         let mask = (1 << Q::BITS) - 1;
         let room = |e: &i16| (2 * MAX_NOISE).wrapping_sub(e.wrapping_add(MAX_NOISE) & mask);
         self.large_noise |= u32::from(noise.iter().fold(0, |any, e| any | room(e)) as u16 >> 15);
@@ -46,7 +78,7 @@ impl Findings {
             (noise[WEAK_NOISE_START..].iter().fold(0, |any, e| any | e) & mask) as u32;
     }
 
-    pub fn verdict(&self) -> Result<(), Error> {
+    fn verdict(&self) -> Result<(), Error> {
         let no_late_noise = u32::from(self.late_noise.ct_eq(&0).unwrap_u8());
         let findings = [no_late_noise, self.large_noise, self.wrong_weight, self.invalid_code];
         // The last cause that applies is reported.

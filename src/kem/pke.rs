@@ -1,137 +1,220 @@
-//! Public-key encryption, as the Fujisaki-Okamoto transform sees it.
+//! SMAUG-T.PKE (figure 7): keys from Module-LWE, ciphertexts from Module-LWR.
 //!
-//! Each step comes in two halves. The first names the hash streams that it needs, so that the
-//! transform can schedule them beside its own hashes. The second does the arithmetic.
+//! The numbers in the comments are the figure's lines. A step with a polynomial of its own stays
+//! out of line, so that on a small core that is off the stack while its caller multiplies.
 
-use super::rules::Rules;
-use crate::backend::Backend;
-use crate::ct;
-use crate::error::Error;
-use crate::hash::{Job, Suite};
-use crate::poly::Poly;
-use crate::poly::pack::{MAX_LEN, Width};
-use crate::wipe::Zero;
+use core::iter::zip;
 
-/// An encryption scheme that is secure against chosen plaintexts.
-pub trait Pke: Sized + 'static {
-    /// The hash functions.
-    type Suite: Suite;
-    /// How the transform is to treat this scheme.
-    type Rules: Rules;
-    /// Bytes in a packed secret key.
-    const SECRET_LEN: usize;
-    /// Bytes in a message.
-    const MESSAGE_LEN: usize;
-    /// Stack for the polynomials of one operation with a prepared key.
-    const PREPARED_WORKSPACE: usize;
-    /// Likewise with a packed key.
-    const PLAIN_WORKSPACE: usize;
-    /// Stack beyond SMAUG-T's, in a build without a vector back end.
-    const NARROW_WORKSPACE: usize = 0;
+use super::Instance;
+use super::linear::{Line, Matrix, Vector};
+use super::order::Order;
+use super::sink::Sink;
+use crate::bytes::{Zero, split, split_mut};
+use crate::hash::{self, Seed, seeded};
+use crate::poly::pack::{Bits, Width};
+use crate::poly::{Multiplier, Poly};
+use crate::sampler::fixed_weight::{self, Hwt};
+use crate::sampler::gaussian::DGaussian;
+use crate::sampler::matrix::{self, ExpandA};
+use crate::sampler::sparse_cbd::{self, SpCbd};
+use crate::simd::Backend;
 
-    /// The streams of key generation.
-    type KeyStreams: Zero;
-    /// The streams of the public matrix.
-    type Matrix: Zero;
-    /// The streams of one encryption.
-    type Randomness: Zero;
-    /// A public key with its matrix expanded, ready to multiply.
-    type PreparedPublic: Zero + Clone + Send + Sync;
-    /// A secret key, ready to multiply.
-    type PreparedSecret: Zero + Clone + Send + Sync;
+/// `K` packed polynomials.
+pub(crate) type Packed<W, const K: usize> = [<W as Width>::Packed; K];
 
-    /// Asks for the streams of the key pair whose seed has been hashed to `seeds`.
-    fn request_key<'a>(
-        streams: &'a mut Self::KeyStreams,
-        seeds: &'a [u8; 64],
-    ) -> impl Iterator<Item = Job<'a>>;
+/// The width of a secret coefficient `s`, which is stored as the code `1 - s`.
+type Code = Bits<2>;
 
-    /// Asks for the matrix of a public key.
-    fn request_matrix<'a>(
-        matrix: &'a mut Self::Matrix,
-        public: &'a [u8],
-    ) -> impl Iterator<Item = Job<'a>>;
+pub(crate) type SecretKey<const K: usize> = Packed<Code, K>;
 
-    /// Asks for the randomness that 32 bytes of coins stand for.
-    fn request_randomness<'a>(
-        randomness: &'a mut Self::Randomness,
-        coins: &'a [u8],
-    ) -> impl Iterator<Item = Job<'a>>;
-
-    /// Makes a key pair.
-    fn generate(backend: Backend, streams: &Self::KeyStreams, secret: &mut [u8], public: &mut [u8]);
-
-    /// Refuses a public key that no key generation makes.
-    fn check_public(_backend: Backend, _public: &[u8]) -> Result<(), Error> {
-        Ok(())
-    }
-
-    /// Refuses a malformed key pair, revealing nothing but the verdict.
-    fn check(backend: Backend, secret: &[u8], public: &[u8]) -> Result<(), Error>;
-
-    /// Makes a public key ready to multiply.
-    fn prepare_public(
-        backend: Backend,
-        public: &[u8],
-        matrix: &Self::Matrix,
-        out: &mut Self::PreparedPublic,
-    );
-
-    /// Makes a secret key ready to multiply.
-    fn prepare_secret(backend: Backend, secret: &[u8], out: &mut Self::PreparedSecret);
-
-    /// Encrypts `message`.
-    fn encrypt(
-        backend: Backend,
-        key: Recipient<'_, Self>,
-        message: &[u8],
-        randomness: &Self::Randomness,
-        ciphertext: &mut Sink<'_>,
-    );
-
-    /// Decrypts `ciphertext`.
-    fn decrypt(
-        backend: Backend,
-        secret: &Self::PreparedSecret,
-        ciphertext: &[u8],
-        message: &mut [u8],
-    );
+/// `pk = (seed_A, b)`.
+#[inline(always)]
+pub(crate) fn parse_public<S: Instance, const K: usize>(
+    pk: &S::PublicBytes,
+) -> (&Seed, &Packed<S::Q, K>) {
+    split(pk)
 }
 
-/// A public key in either of the forms that encryption takes.
-pub enum Recipient<'a, P: Pke> {
-    /// The key's bytes, and the streams of its matrix.
-    Packed(&'a [u8], &'a P::Matrix),
-    Prepared(&'a P::PreparedPublic),
-}
+/// `KeyGen`.
+#[inline(never)]
+pub(crate) fn key_gen<S: Instance, const K: usize>(
+    backend: Backend,
+    order: impl Order,
+    seed: &Seed,
+    sk: &mut SecretKey<K>,
+    pk: &mut S::PublicBytes,
+) {
+    let mut seed_sk = Seed::ZERO;
+    let (seed_a, b): (_, &mut Packed<S::Q, K>) = split_mut(pk);
+    expand_seed::<S>(backend, seed, &mut seed_sk, seed_a);
 
-impl<P: Pke> Clone for Recipient<'_, P> {
-    fn clone(&self) -> Self {
-        *self
+    // 1 to 3: A = expandA(seed_A), s = HWT(seed_sk), e = dGaussian(seed_sk)
+    let mut a = ExpandA::<S::Q, K>::ZERO;
+    let mut hwt = Hwt::<K>::ZERO;
+    let mut e = DGaussian::<K>::ZERO;
+    hash::run::<S::Suite>(
+        backend,
+        (
+            seeded(&seed_sk, (hwt.request(0), e.request(0))),
+            seeded(&*seed_a, matrix::request(&mut a)),
+        ),
+    );
+    let mut s = [Multiplier::ZERO; K];
+    sample_secret::<S, K>(backend, (&seed_sk, &hwt), sk, &mut s);
+
+    // 4: b = -A^T s + e
+    for (i, b_i) in b.iter_mut().enumerate() {
+        public_polynomial::<S, K>(
+            backend,
+            order,
+            Matrix::Hashed(seed_a, &a),
+            &s,
+            (&seed_sk, &e),
+            i,
+            b_i,
+        );
     }
 }
 
-impl<P: Pke> Copy for Recipient<'_, P> {}
+/// `Enc(pk, mu; seed)`, given the streams of the seed.
+#[inline(never)]
+pub(crate) fn enc<S: Instance, const K: usize>(
+    backend: Backend,
+    order: impl Order,
+    (a, b): (Matrix<'_, S, K>, Vector<'_, S::Q, K>),
+    mu: &S::Message,
+    (seed, streams): (&Seed, &SpCbd<S::Draw, K>),
+    ct: &mut Sink<'_, S::P, S::P2, K>,
+) {
+    let mut c = Poly::ZERO;
 
-/// Where a ciphertext goes, one polynomial at a time. Re-encryption thus needs no buffer for it.
-pub enum Sink<'a> {
-    /// Into these bytes.
-    Write(&'a mut [u8]),
-    /// Against these bytes. The bits that differ are gathered in the second field.
-    Compare(&'a [u8], &'a mut u8),
+    // 1: r = spCBD(seed)
+    let mut r = [Multiplier::ZERO; K];
+    for (j, r_j) in r.iter_mut().enumerate() {
+        streams.read::<S::Suite, _>(seed, (0, j), |stream| {
+            sparse_cbd::sample::<S::Draw>(backend, stream, &mut c)
+        });
+        backend.multiplier(&c, r_j);
+    }
+
+    // 2: c1 = round(p/q A r)
+    for i in 0..K {
+        a.dot(backend, Line::Row(i), &r, &mut c);
+        ct.put_c1::<S::Q>(backend, i, &c);
+    }
+
+    // 3: c2 = round(p'/q (<b, r> + q/2 mu))
+    b.dot(backend, &r, &mut c);
+    order.add_message::<S>(backend, mu, &mut c);
+    ct.put_c2::<S::Q>(backend, &c);
 }
 
-impl Sink<'_> {
-    /// Packs `poly` as the part of the ciphertext that starts at byte `at`.
-    #[inline(never)]
-    pub fn put<W: Width>(&mut self, backend: Backend, at: usize, poly: &Poly) {
-        match self {
-            Self::Write(ciphertext) => backend.pack::<W>(poly, &mut ciphertext[at..]),
-            Self::Compare(ciphertext, difference) => {
-                let mut packed = [0; MAX_LEN];
-                backend.pack::<W>(poly, &mut packed);
-                **difference |= ct::difference(&packed[..W::LEN], &ciphertext[at..][..W::LEN]);
-            }
+/// `Dec(sk, ct)`. It unpacks `s` from `sk`, unless the key is prepared.
+#[inline(never)]
+pub(crate) fn dec<S: Instance, const K: usize>(
+    backend: Backend,
+    order: impl Order,
+    sk: (&SecretKey<K>, Option<&[Multiplier; K]>),
+    ct: &S::CiphertextBytes,
+    mu: &mut S::Message,
+) {
+    let (c1, c2): (&Packed<S::P, K>, _) = split(ct);
+
+    // 1: mu' = round(2/p (<c1, s> + p/p' c2))
+    with_secret(backend, sk, |s| {
+        let mut v = Poly::ZERO;
+        Vector::<S::P, K>::Packed(c1).dot(backend, s, &mut v);
+        add_packed::<S::P2, S::P>(backend, c2, &mut v);
+        order.decode::<S>(backend, &mut v, mu);
+    });
+}
+
+/// `seed_sk || seed_A = SHA3-512(seed)`.
+#[inline(always)]
+pub(crate) fn expand_seed<S: Instance>(
+    backend: Backend,
+    seed: &Seed,
+    seed_sk: &mut Seed,
+    seed_a: &mut Seed,
+) {
+    let mut seeds = [Seed::ZERO; 2];
+    hash::run::<S::Suite>(backend, hash::wide_digest(seed, &[0u8; 0], &mut seeds));
+    [*seed_sk, *seed_a] = seeds;
+}
+
+/// Samples `s`, both to store and to multiply by.
+#[inline(always)]
+pub(crate) fn sample_secret<S: Instance, const K: usize>(
+    backend: Backend,
+    streams: (&Seed, &Hwt<K>),
+    sk: &mut SecretKey<K>,
+    s: &mut [Multiplier; K],
+) {
+    fixed_weight::sample::<S::Suite, K>(backend, streams, S::PARAMS.weight, |i, s_i| {
+        backend.multiplier(s_i, &mut s[i]);
+        backend.apply(s_i, |s| 1i16.wrapping_sub(s));
+        backend.pack::<Code>(s_i, &mut sk[i]);
+    });
+}
+
+/// Polynomial `i` of `b = -A^T s + e`.
+#[inline(always)]
+pub(crate) fn public_polynomial<S: Instance, const K: usize>(
+    backend: Backend,
+    order: impl Order,
+    a: Matrix<'_, S, K>,
+    s: &[Multiplier; K],
+    e: (&Seed, &DGaussian<K>),
+    i: usize,
+    b_i: &mut <S::Q as Width>::Packed,
+) {
+    let mut sum = Poly::ZERO;
+    a.dot(backend, Line::Column(i), s, &mut sum);
+    backend.apply(&mut sum, i16::wrapping_neg);
+    order.add_noise::<S, K>(backend, e, i, &mut sum);
+    backend.pack::<S::Q>(&sum, b_i);
+}
+
+#[inline(never)]
+pub(crate) fn unpack_secret<const K: usize>(
+    backend: Backend,
+    sk: &SecretKey<K>,
+    s: &mut [Multiplier; K],
+) {
+    let mut poly = Poly::ZERO;
+    for (s_i, codes) in zip(s, sk) {
+        backend.unpack::<Code>(codes, &mut poly);
+        backend.apply(&mut poly, |code| 1i16.wrapping_sub(code));
+        backend.multiplier(&poly, s_i);
+    }
+}
+
+/// Lends `work` the secret `s`: the prepared one if there is one, and otherwise that of `sk`.
+#[inline(always)]
+pub(crate) fn with_secret<const K: usize, T>(
+    backend: Backend,
+    (sk, prepared): (&SecretKey<K>, Option<&[Multiplier; K]>),
+    work: impl FnOnce(&[Multiplier; K]) -> T,
+) -> T {
+    let mut unpacked;
+    work(match prepared {
+        Some(s) => s,
+        None => {
+            unpacked = [Multiplier::ZERO; K];
+            unpack_secret(backend, sk, &mut unpacked);
+            &unpacked
         }
-    }
+    })
+}
+
+/// Adds a packed polynomial to `sum`, scaled from modulus `2^From` up to `2^To`.
+#[inline(never)]
+pub(crate) fn add_packed<From: Width, To: Width>(
+    backend: Backend,
+    packed: &From::Packed,
+    sum: &mut Poly,
+) {
+    let mut term = Poly::ZERO;
+    backend.unpack::<From>(packed, &mut term);
+    backend.combine(sum, &term, |sum, c| sum.wrapping_add(c << (To::BITS - From::BITS)));
 }

@@ -1,18 +1,17 @@
-//! The SMAUG-T parameter sets.
-//!
-//! | set | encapsulation key | decapsulation key | ciphertext |
-//! |---|---|---|---|
-//! | [`Timer`] | 672 | 832 | 608 |
-//! | [`Smaug128`] | 672 | 832 | 672 |
-//! | [`Smaug192`] | 1088 | 1312 | 992 |
-//! | [`Smaug256`] | 1440 | 1728 | 1376 |
+//! The SMAUG-T parameter sets. [`ParameterSet`] gives the lengths of their keys and ciphertexts.
 
-pub(crate) mod set;
-pub(crate) mod table;
-
-pub use self::set::{Bytes, ParameterSet};
-pub use self::table::{Smaug128, Smaug192, Smaug256, Timer};
+pub use crate::bytes::Bytes;
 use crate::poly::{MAX_COEFFICIENT, MAX_RANK, N};
+pub use crate::scheme::ParameterSet;
+
+/// TiMER: NIST level 1 with the shortest ciphertext. Its message is only 128 bits.
+pub type Timer = Smaug<2, 1024, 256, 8, 140, 2>;
+/// SMAUG-T128: NIST level 1.
+pub type Smaug128 = Smaug<2, 1024, 256, 32, 140, 2>;
+/// SMAUG-T192: NIST level 3. Choose this one unless you have a reason not to.
+pub type Smaug192 = Smaug<3, 2048, 512, 16, 264, 4>;
+/// SMAUG-T256: NIST level 5.
+pub type Smaug256 = Smaug<4, 2048, 512, 128, 348, 3>;
 
 /// SMAUG-T over `Z_Q[x]/(x^256 + 1)`.
 ///
@@ -68,9 +67,12 @@ impl<
     }
 }
 
+/// The least of 512 equally likely draws that give the key's noise a magnitude of 1, 2 and 3.
+pub(crate) const NOISE_THRESHOLDS: [u16; 3] = [191, 438, 505];
+
 /// The chance, in 1024ths, that a coefficient of the key's noise is -3, -2, and so on up to 3.
 pub const NOISE_WEIGHTS: [u16; 7] = {
-    let [one, two, three] = crate::sampler::gaussian::THRESHOLDS;
+    let [one, two, three] = NOISE_THRESHOLDS;
     [512 - three, three - two, two - one, 2 * one, two - one, three - two, 512 - three]
 };
 
@@ -104,6 +106,15 @@ pub struct Params {
 }
 
 impl Params {
+    /// The random bits behind one coefficient of the ephemeral secret.
+    pub const fn draw_bits(&self) -> usize {
+        match self.r {
+            2 => 3,
+            3 => 4,
+            _ => 2,
+        }
+    }
+
     /// Bytes in a message.
     pub const fn message_len(&self) -> usize {
         match self.encoding {
@@ -133,7 +144,7 @@ const fn packed_len(modulus: usize) -> usize {
 }
 
 /// A [`ParameterSet`] of SMAUG-T itself.
-pub trait SmaugSet: ParameterSet + table::Instance {
+pub trait SmaugSet: ParameterSet {
     /// The set's parameters.
     const PARAMS: Params;
 }

@@ -11,10 +11,10 @@
 //!
 //! Unlike the polynomial form, this one accumulates in place and needs no double-length results.
 
-use super::{Multiplier, N, Poly, for_eight, keep_rolled};
-use crate::backend::COMPACT;
-use crate::ct::Factor;
-use crate::wipe::Zero;
+use super::{Multiplier, N, Poly, keep_rolled};
+use crate::bytes::Zero;
+use crate::ct::{SmallInt, for_eight};
+use crate::target::COMPACT;
 
 /// The size at which the schoolbook method takes over.
 const BASE: usize = 32;
@@ -28,7 +28,11 @@ const SECRET_BITS: usize = (N / BASE).ilog2() as usize + 2;
 
 /// Sets `out` to the inner product of `secret` with the polynomials that `load` produces.
 #[inline(never)]
-pub fn dot(load: &mut dyn FnMut(usize, &mut Poly), secret: &[Multiplier], out: &mut Poly) {
+pub(super) fn dot<const K: usize>(
+    mut load: impl FnMut(usize, &mut Poly),
+    secret: &[Multiplier; K],
+    out: &mut Poly,
+) {
     let mut public = Poly::ZERO;
     out.fill(0);
     for (j, secret) in secret.iter().enumerate() {
@@ -107,7 +111,7 @@ fn schoolbook(t: &[i16], vector: &mut [i16], sum: &mut [i16]) {
         // Columns that are eight apart read mostly the same vectors, so they go together.
         for first in 0..BASE / GROUPS {
             for j in (0..GROUPS).map(|group| first + 8 * group) {
-                let v = Factor::<SECRET_BITS>::new(vector[j].into());
+                let v = SmallInt::<SECRET_BITS>::new(vector[j].into());
                 let column = t[BASE + strip * STRIP - j..][..STRIP].as_chunks::<8>().0;
                 for (sum, t) in running.as_chunks_mut::<8>().0.iter_mut().zip(column) {
                     for_eight!(i => sum[i] = sum[i].wrapping_add(v.times(t[i].into()) as i16));

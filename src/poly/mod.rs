@@ -5,24 +5,27 @@
 
 mod karatsuba;
 mod ntt;
-pub mod pack;
+pub(crate) mod pack;
 
 use core::ops::{Deref, DerefMut};
 
-use crate::simd::WIDE;
-use crate::wipe::Zero;
+use crate::bytes::Zero;
+use crate::target::{USES_NTT, WIDE};
 
 /// The number of coefficients in a polynomial.
-pub const N: usize = 256;
+pub(crate) const N: usize = 256;
 
 /// The most products that one inner product may sum.
-pub const MAX_RANK: usize = 4;
+pub(crate) const MAX_RANK: usize = 4;
 
-/// The largest magnitude of a public operand's centred coefficients.
-pub const MAX_COEFFICIENT: i16 = 1024;
+/// The most bits in a public operand's coefficients.
+pub(crate) const MAX_OPERAND_BITS: usize = 11;
+
+/// Their largest magnitude, once centred.
+pub(crate) const MAX_COEFFICIENT: i16 = 1 << (MAX_OPERAND_BITS - 1);
 
 /// A polynomial, lowest coefficient first.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 #[cfg_attr(any(target_arch = "x86_64", target_arch = "aarch64"), repr(align(64)))]
 #[cfg_attr(not(any(target_arch = "x86_64", target_arch = "aarch64")), repr(align(4)))]
 pub struct Poly(pub [i16; N]);
@@ -67,16 +70,16 @@ impl DerefMut for Poly {
 
 /// A public polynomial, ready to be multiplied by the back end that made it.
 ///
-/// A vector back end keeps a transform for each of its two primes. The portable one keeps the
+/// A vector back end keeps a spectrum (an NTT) for each of its two primes. The portable one keeps the
 /// coefficients in the first place.
-pub type Operand = [Poly; if WIDE { 2 } else { 1 }];
+pub(crate) type Operand = [Poly; if WIDE { 2 } else { 1 }];
 
 /// A ternary polynomial, ready to multiply any number of [`Operand`]s.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub struct Multiplier {
     /// For the portable back end: a byte for each [`column`](Self::column).
     packed: [u8; N / 4],
-    /// For a vector back end: two twisted copies of the transform for each prime.
+    /// For a vector back end: two twisted copies of the spectrum for each prime.
     pub twisted: [[Poly; 2]; if WIDE { 2 } else { 0 }],
 }
 
@@ -102,31 +105,16 @@ impl Zero for Multiplier {
     const ZERO: Self = Self { packed: Zero::ZERO, twisted: Zero::ZERO };
 }
 
-/// Whether the portable product is the NTT, which needs a long multiplication in constant time.
-/// The Cortex-M3's is not, but no such core has floating point.
-const USES_NTT: bool =
-    cfg!(any(all(target_arch = "arm", target_abi = "eabihf"), smaug_product = "ntt"));
-
 /// Sets `out` to the inner product of `secret` with the polynomials that `load` produces, modulo
 /// 2^16, without vector instructions.
 #[inline(always)]
-pub fn dot(load: &mut dyn FnMut(usize, &mut Poly), secret: &[Multiplier], out: &mut Poly) {
+pub(crate) fn dot<const K: usize>(
+    load: impl FnMut(usize, &mut Poly),
+    secret: &[Multiplier; K],
+    out: &mut Poly,
+) {
     if USES_NTT { ntt::dot(load, secret, out) } else { karatsuba::dot(load, secret, out) }
 }
-
-/// Repeats `$body` with `$i` from 0 to 7. A loop would survive `opt-level = "s"`, and in the
-/// hottest code take several times the instructions.
-macro_rules! for_eight {
-    ($i:ident => $body:expr) => {
-        $crate::poly::for_eight!($i => $body; 0 1 2 3 4 5 6 7)
-    };
-    ($i:ident => $body:expr; $($index:literal)*) => {$({
-        let $i: usize = $index;
-        $body;
-    })*};
-}
-
-pub(crate) use for_eight;
 
 /// Stops the optimiser from unrolling or vectorising a loop whose body already fills the registers.
 #[inline(always)]
@@ -136,7 +124,7 @@ fn keep_rolled() {
 
 /// Maps a coefficient modulo `2^from` to the nearest one modulo `2^to`. Ties go up.
 #[inline(always)]
-pub fn round(c: i16, from: usize, to: usize) -> i16 {
+pub(crate) fn round(c: i16, from: usize, to: usize) -> i16 {
     let dropped = from - to;
     c.wrapping_add((1 << dropped) >> 1) >> dropped
 }
@@ -152,16 +140,14 @@ mod tests {
     fn agree(public: Poly, secret: &Poly) -> bool {
         let mut multipliers = [Multiplier::ZERO; MAX_RANK];
         multipliers.iter_mut().for_each(|multiplier| multiplier.pack(secret));
-        let [by_ntt, by_karatsuba] = [ntt::dot, karatsuba::dot].map(|dot| {
-            let mut out = Poly::ZERO;
-            dot(&mut |_, out| out.clone_from(&public), &multipliers, &mut out);
-            out.0
-        });
-        by_ntt == by_karatsuba
+        let (mut by_ntt, mut by_karatsuba) = (Poly::ZERO, Poly::ZERO);
+        ntt::dot(|_, out| *out = public, &multipliers, &mut by_ntt);
+        karatsuba::dot(|_, out| *out = public, &multipliers, &mut by_karatsuba);
+        by_ntt.0 == by_karatsuba.0
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { failure_persistence: None, ..Default::default() })]
+        #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
         #[test]
         fn products_agree(
@@ -175,7 +161,7 @@ mod tests {
         fn products_agree_on_the_largest_sums(positive in [any::<bool>(); N], negated: bool) {
             let secret = Poly(positive.map(|positive| if positive { 1 } else { -1 }));
             // Every term of the highest coefficient has the same sign.
-            let mut public = secret.clone();
+            let mut public = secret;
             public.reverse();
             public.apply(|sign| sign * if negated { -MAX_COEFFICIENT } else { MAX_COEFFICIENT });
             prop_assert!(agree(public, &secret));

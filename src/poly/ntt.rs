@@ -108,7 +108,11 @@ const INVERSE: i32 = 2 - PRIME;
 
 /// Sets `out` to the inner product of `secret` with the polynomials that `load` produces.
 #[inline(never)]
-pub fn dot(load: &mut dyn FnMut(usize, &mut Poly), secret: &[Multiplier], out: &mut Poly) {
+pub(super) fn dot<const K: usize>(
+    mut load: impl FnMut(usize, &mut Poly),
+    secret: &[Multiplier; K],
+    out: &mut Poly,
+) {
     let mut sum = [0; N];
     for (j, secret) in secret.iter().enumerate() {
         load(j, out);

@@ -1,39 +1,48 @@
 //! Polynomials as strings of fixed-width fields, lowest bit first.
 
-use super::{N, Poly, for_eight};
+use super::{N, Poly, round};
+use crate::bytes::Bytes;
+use crate::ct::for_eight;
 
 /// A field width, as a type, so that a parameter set can choose the code that packs it.
-pub trait Width {
+pub trait Width: 'static {
     /// Bits in a field, from 1 to 12.
     const BITS: usize;
     /// Bytes in a packed polynomial.
     const LEN: usize = N / 8 * Self::BITS;
+
+    /// A packed polynomial.
+    type Packed: Bytes;
 }
 
 /// Fields of `W` bits.
 #[derive(Debug)]
 pub struct Bits<const W: usize>;
 
-impl<const W: usize> Width for Bits<W> {
-    const BITS: usize = W;
+macro_rules! widths {
+    ($($bits:literal)*) => {$(
+        impl Width for Bits<$bits> {
+            const BITS: usize = $bits;
+            type Packed = [u8; N / 8 * $bits];
+        }
+    )*};
 }
 
-/// The length of a polynomial packed at the greatest width.
-pub const MAX_LEN: usize = Bits::<12>::LEN;
+widths!(1 2 3 4 5 6 7 8 9 10 11 12);
 
-/// Writes each coefficient, reduced modulo `2^W`.
+/// Writes each coefficient, rounded from modulus `2^From` to `2^W`.
 #[inline(always)]
-pub fn pack<W: Width>(poly: &Poly, bytes: &mut [u8]) {
-    pack_fields(W::BITS, poly, bytes[..W::LEN].as_chunks_mut().0);
+pub(crate) fn pack<From: Width, W: Width>(poly: &Poly, packed: &mut W::Packed) {
+    pack_fields(From::BITS, W::BITS, poly, packed.as_mut().as_chunks_mut().0);
 }
 
 /// On a small core, all widths share one copy.
 #[cfg_attr(target_pointer_width = "64", inline(always))]
 #[cfg_attr(not(target_pointer_width = "64"), inline(never))]
-fn pack_fields(bits: usize, poly: &Poly, pairs: &mut [[u8; 2]]) {
+fn pack_fields(from: usize, bits: usize, poly: &Poly, pairs: &mut [[u8; 2]]) {
     let (mut pending, mut filled, mut pairs) = (0u32, 0, pairs.iter_mut());
     for &c in poly.iter() {
-        pending |= (c as u32 & ((1 << bits) - 1)) << filled;
+        pending |= (round(c, from, bits) as u32 & ((1 << bits) - 1)) << filled;
         filled += bits;
         if filled >= 16
             && let Some(pair) = pairs.next()
@@ -49,8 +58,8 @@ fn pack_fields(bits: usize, poly: &Poly, pairs: &mut [[u8; 2]]) {
 /// Staying out of line hides the range of a narrow field from the optimiser, which could
 /// otherwise turn arithmetic on a secret bit into a branch.
 #[inline(never)]
-pub fn unpack<W: Width, const CENTRED: bool>(bytes: &[u8], poly: &mut Poly) {
-    let bytes = &bytes[..W::LEN];
+pub(crate) fn unpack<W: Width, const CENTRED: bool>(packed: &W::Packed, poly: &mut Poly) {
+    let bytes = packed.as_ref();
     for (i, group) in poly.as_chunks_mut::<8>().0.iter_mut().enumerate() {
         let mut fields = [0; 16];
         fields[..W::BITS].copy_from_slice(&bytes[i * W::BITS..][..W::BITS]);

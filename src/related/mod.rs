@@ -10,5 +10,8 @@ pub mod single_use;
 pub mod suite_90s;
 #[cfg(feature = "threebears")]
 pub mod threebears;
-#[cfg(feature = "tiger")]
+#[cfg(all(feature = "tiger", feature = "hazmat"))]
 pub mod tiger;
+
+#[cfg(all(feature = "tiger", not(feature = "hazmat")))]
+compile_error!("TiGER is for research only, so the feature `tiger` needs the feature `hazmat` too");

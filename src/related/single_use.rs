@@ -10,11 +10,14 @@ use core::marker::PhantomData;
 use rand_core::{CryptoRng, TryCryptoRng};
 use zeroize::ZeroizeOnDrop;
 
-use crate::params::Bytes;
-use crate::wipe::scrubbed;
-use crate::{Ciphertext, DecapsulationKey, EncapsulationKey, Error, ParameterSet, SharedKey};
+use crate::error::Error;
 #[cfg(feature = "hazmat")]
-use crate::{SecretBytes, hazmat::Limited};
+use crate::hazmat::Limited;
+#[cfg(feature = "hazmat")]
+use crate::keys::SecretBytes;
+use crate::keys::{Ciphertext, DecapsulationKey, EncapsulationKey, SharedKey};
+use crate::params::{Bytes, ParameterSet};
+use crate::wipe::scrubbed;
 
 /// A KEM whose key pairs are safe for one decapsulation. It cannot be implemented by hand.
 #[expect(private_bounds, reason = "naming the inner set would give a reusable key")]
@@ -53,16 +56,14 @@ pub(crate) trait Wraps: Copy + fmt::Debug + Default + Ord + Send + Sync + 'stati
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Inner<S>(PhantomData<S>);
 
-/// Makes `$set` a [`SingleUseSet`], from the arguments of `__set_items!`.
+/// Makes `$set` a [`SingleUseSet`], from the arguments of `__parameter_set!`.
 macro_rules! single_use_set {
     ($set:ty; $($items:tt)*) => {
         const _: () = {
             use $crate::ParameterSet;
             use $crate::related::single_use::{Inner, SingleUseSet, Wraps};
 
-            impl ParameterSet for Inner<$set> {
-                $crate::__set_items!($($items)*);
-            }
+            $crate::__parameter_set!(Inner<$set>: $crate::scheme::Sealed; $($items)*);
 
             impl Wraps for $set {
                 type Inner = Inner<Self>;
@@ -80,20 +81,18 @@ macro_rules! single_use_set {
 pub(crate) use single_use_set;
 
 #[cfg(feature = "hazmat")]
-impl<S: SingleUseSet, const BITS: usize> Wraps for Limited<S, BITS> {
-    type Inner = Limited<S::Inner, BITS>;
+impl<S: SingleUseSet, const WIDTH: usize> Wraps for Limited<S, WIDTH> {
+    type Inner = Limited<S::Inner, WIDTH>;
 }
 
 #[cfg(feature = "hazmat")]
-impl<S: SingleUseSet, const BITS: usize> SingleUseSet for Limited<S, BITS> {
+impl<S: SingleUseSet, const WIDTH: usize> SingleUseSet for Limited<S, WIDTH> {
     type Seed = S::Seed;
     type Message = S::Message;
     type ExpandedBytes = S::ExpandedBytes;
 }
 
 /// A secret key, with its public key, for one decapsulation. It is not `Clone`. Wiped on drop.
-///
-/// As with any Rust value, moving it may leave a copy on the stack that nothing wipes.
 #[derive(PartialEq, Eq)]
 pub struct SingleUseKey<S: SingleUseSet>(DecapsulationKey<S::Inner>);
 
@@ -217,10 +216,10 @@ impl<S: SingleUseSet> SingleUseEncapsulationKey<S> {
     }
 }
 
-/// Wrapping a secret moves it, so the frames that it passed through are erased as well.
+/// Without an allocator, wrapping a secret copies it, so those frames are erased as well.
 #[inline(always)]
 fn rewrapped<T>(wrap: impl FnOnce() -> T) -> T {
-    scrubbed(size_of::<T>(), wrap)
+    scrubbed::<T, T>(wrap)
 }
 
 /// The methods and traits that the two public values share.

@@ -29,11 +29,10 @@ use ctr::{CtrCore, flavors::Ctr32BE};
 use hybrid_array::Array;
 use sha2::{Sha256, Sha512};
 
-use crate::hash::{Function, Job, Suite, derive_from_digest, digest};
-use crate::kem::traits::kem_set;
-use crate::params::SmaugSet;
-use crate::params::table::row;
-use crate::{Smaug128, Smaug192, Smaug256, Timer};
+use crate::hash::{Function, Hasher, Seed, Suite, fixed_digest};
+use crate::keys::kem_set;
+use crate::params::{Smaug128, Smaug192, Smaug256, SmaugSet, Timer};
+use crate::sets::row;
 
 /// The suite. `TAGGED` puts the suffix's length in the counter block.
 #[doc(hidden)]
@@ -41,72 +40,40 @@ pub struct AesSha2<const TAGGED: bool>;
 
 impl<const TAGGED: bool> Suite for AesSha2<TAGGED> {
     const IS_KECCAK: bool = false;
+
     /// Round keys, broadcast to vectors, and batches of blocks.
-    const EXTRA_STACK: usize = 5 << 10;
+    type Stack = [u8; 5 << 10];
 
-    fn run(Job { function, input, output }: Job<'_>) {
+    fn hash(function: Function, input: [&[u8]; 2], output: &mut [u8]) {
         match function {
-            Function::DeriveFromDigest => derive_from_digest::<Self>(input, output),
             Function::PublicStream | Function::SecretStream => {
-                run_streams::<TAGGED>(Job { function, input, output }, &mut core::iter::empty());
+                let seed = input[0].first_chunk().expect("a stream starts from a seed");
+                Self::with_seed(seed, |hash| hash(function, input, output));
             }
-            _ if output.len() > 32 => digest::<Sha512>(input, output),
-            _ => digest::<Sha256>(input, output),
+            _ if output.len() > 32 => fixed_digest::<Sha512>(input, output),
+            _ => fixed_digest::<Sha256>(input, output),
         }
     }
 
-    fn run_each<'a>(mut jobs: impl Iterator<Item = Job<'a>>) {
-        let mut next = jobs.next();
-        while let Some(job) = next {
-            next = if is_stream(&job) {
-                run_streams::<TAGGED>(job, &mut jobs)
-            } else {
-                Self::run(job);
-                jobs.next()
-            };
-        }
+    /// Scheduling a key and loading it into vectors costs as much as a whole stream.
+    fn with_seed(seed: &Seed, work: impl FnOnce(&mut dyn Hasher)) {
+        Aes256Enc::new(seed.into()).encrypt_with_backend(KeyStreams::<_, TAGGED>(work));
     }
 }
 
-fn is_stream(job: &Job<'_>) -> bool {
-    matches!(job.function, Function::PublicStream | Function::SecretStream)
-}
+struct KeyStreams<W, const TAGGED: bool>(W);
 
-/// Runs `first`, and the streams that follow it under the same seed. Returns the job after them.
-///
-/// Scheduling a key and loading it into vectors costs as much as a whole stream, so both are shared.
-fn run_streams<'a, const TAGGED: bool>(
-    first: Job<'a>,
-    rest: &mut dyn Iterator<Item = Job<'a>>,
-) -> Option<Job<'a>> {
-    let mut key = [0; 32];
-    key.copy_from_slice(first.input[0]);
-    let (seed, mut next) = (first.input[0], Some(first));
-    Aes256Enc::new(&key.into()).encrypt_with_backend(SameSeed::<TAGGED> {
-        seed,
-        next: &mut next,
-        rest,
-    });
-    next
-}
-
-struct SameSeed<'a, 'queue, const TAGGED: bool> {
-    seed: &'a [u8],
-    next: &'queue mut Option<Job<'a>>,
-    rest: &'queue mut dyn Iterator<Item = Job<'a>>,
-}
-
-impl<const TAGGED: bool> BlockSizeUser for SameSeed<'_, '_, TAGGED> {
+impl<W, const TAGGED: bool> BlockSizeUser for KeyStreams<W, TAGGED> {
     type BlockSize = U16;
 }
 
-impl<const TAGGED: bool> BlockCipherEncClosure for SameSeed<'_, '_, TAGGED> {
+impl<W: FnOnce(&mut dyn Hasher), const TAGGED: bool> BlockCipherEncClosure
+    for KeyStreams<W, TAGGED>
+{
     #[inline(always)]
     fn call<B: BlockCipherEncBackend<BlockSize = U16>>(self, backend: &B) {
-        // The seed's address is public, and its bytes cannot change while it is borrowed.
-        let is_ours = |job: &mut Job<'_>| is_stream(job) && core::ptr::eq(job.input[0], self.seed);
         let mut batch = ParBlocks::<B>::default();
-        while let Some(Job { input: [_, suffix], output, .. }) = self.next.take_if(is_ours) {
+        self.0(&mut |_, [_, suffix]: [&[u8]; 2], output: &mut [u8]| {
             let mut counter = [0; 16];
             counter[..suffix.len()].copy_from_slice(suffix);
             counter[11] = if TAGGED { suffix.len() as u8 } else { 0 };
@@ -116,8 +83,7 @@ impl<const TAGGED: bool> BlockCipherEncClosure for SameSeed<'_, '_, TAGGED> {
                 ctr.write_keystream_blocks(&mut batch);
                 chunk.copy_from_slice(&Array::slice_as_flattened(&batch)[..chunk.len()]);
             }
-            *self.next = self.rest.next();
-        }
+        });
     }
 }
 

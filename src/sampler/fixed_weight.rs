@@ -1,23 +1,38 @@
-//! The long-term secret: ternary polynomials with a fixed number of non-zero coefficients.
+//! `HWT_h` (figure 3), for the long-term secret: ternary, with `h` non-zero coefficients.
 //!
 //! Position `c` draws a uniform number below `256 - c`, and is zero if that is less than the
 //! number of zeros still to place.
 
-use crate::backend::{Backend, COMPACT};
-use crate::ct::Factor;
-use crate::hash::{Function, Job, Streams, Suffix, Suite};
+use crate::bytes::{Flat, Zero};
+use crate::ct::SmallInt;
+use crate::hash::{self, Family, Function, Seed, Streams, Suite};
 use crate::poly::{N, Poly};
+use crate::simd::Backend;
 use crate::taint::declassify;
-use crate::wipe::Zero;
+use crate::target::COMPACT;
 
 const SPARES: usize = 52;
 const SIGNS_LEN: usize = N / 8;
 
 /// The bytes of one attempt: a 16-bit word for each position, the spare words, and the signs.
-pub const LEN: usize = 2 * (N + SPARES) + SIGNS_LEN;
+pub(crate) const LEN: usize = 2 * (N + SPARES) + SIGNS_LEN;
 
 /// The first attempt's streams for the `K` polynomials.
-pub type Secret<const K: usize> = Streams<LEN, K>;
+pub(crate) type Hwt<const K: usize> = Streams<FirstAttempt<K>, K>;
+
+/// `SHAKE256(seed || i * K || 0)` for polynomial `i`.
+pub struct FirstAttempt<const K: usize>;
+
+impl<const K: usize> Family for FirstAttempt<K> {
+    const FUNCTION: Function = Function::SecretStream;
+
+    type Stream = [u8; LEN];
+
+    #[inline(always)]
+    fn suffix(_: usize, i: usize) -> impl Flat {
+        [(i * K) as u8, 0]
+    }
+}
 
 /// `2^16 mod (256 - c)`: discarding this many words makes position `c`'s draw uniform.
 const EXCESS: [u8; N] = {
@@ -41,52 +56,48 @@ const LEFT: [u16; N] = {
     left
 };
 
-/// Asks for `SHAKE256(sigma || i * K || 0)` for each polynomial `i`.
-#[inline(always)]
-pub fn request<'a, const K: usize>(
-    streams: &'a mut Secret<K>,
-    sigma: &[u8],
-) -> impl Iterator<Item = Job<'a>> + use<'a, K> {
-    streams.request(Function::SecretStream, sigma, LEN, |_, i| Suffix::two(i * K, 0))
-}
-
 /// One polynomial in the making.
+#[derive(Clone, Copy)]
 struct Draft {
     /// First each position's draw; after [`place_zeros`], 0xFF for a zero and 0 otherwise.
-    slots: [u8; N],
+    cells: [u8; N],
     signs: [u8; SIGNS_LEN],
 }
 
 impl Zero for Draft {
-    const ZERO: Self = Self { slots: Zero::ZERO, signs: Zero::ZERO };
+    const ZERO: Self = Self { cells: Zero::ZERO, signs: Zero::ZERO };
 }
 
 /// Samples `K` polynomials of the given weight and passes each to `emit`, which may change it.
 #[inline(never)]
-pub fn sample<H: Suite, const K: usize>(
+pub(crate) fn sample<H: Suite, const K: usize>(
     backend: Backend,
-    streams: &Secret<K>,
+    (seed, streams): (&Seed, &Hwt<K>),
     weight: usize,
-    emit: impl FnMut(usize, &mut Poly),
+    mut emit: impl FnMut(usize, &mut Poly),
 ) {
     let mut drafts = [Draft::ZERO; K];
     for (i, draft) in drafts.iter_mut().enumerate() {
-        if !streams.read::<H, _>(0, i, |stream| draw(backend, stream, draft)) {
-            draw_again::<H>(backend, streams.seed(), i * K, draft);
+        if !streams.read::<H, _>(seed, (0, i), |stream| draw(backend, stream, draft)) {
+            draw_again::<H>(backend, seed, i * K, draft);
         }
     }
     place_zeros(&mut drafts, weight);
-    finish(backend, &drafts, emit);
+    finish(backend, &drafts, &mut emit);
 }
 
 /// The later attempts. The first fails with chance 2^-334.
 #[cold]
 #[inline(never)]
-fn draw_again<H: Suite>(backend: Backend, sigma: &[u8], index: usize, draft: &mut Draft) {
-    let mut stream = [0; LEN];
-    for attempt in 1.. {
-        let suffix = Suffix::two(index, attempt);
-        H::run(Job::new(Function::SecretStream, [sigma, suffix.as_bytes()], &mut stream));
+fn draw_again<H: Suite>(backend: Backend, seed: &Seed, index: usize, draft: &mut Draft) {
+    let (mut stream, mut attempt) = ([0; LEN], 0u8);
+    loop {
+        attempt = attempt.wrapping_add(1);
+        let suffix = [index as u8, attempt];
+        hash::run::<H>(
+            backend,
+            hash::stream::<{ Function::SecretStream as u8 }, _>(seed, &suffix, &mut stream),
+        );
         if draw(backend, &stream, draft) {
             return;
         }
@@ -95,10 +106,10 @@ fn draw_again<H: Suite>(backend: Backend, sigma: &[u8], index: usize, draft: &mu
 
 /// Scales a word to position `c`'s range. Also returns 1 if the word must be discarded.
 #[inline(always)]
-fn scale(word: [u8; 2], c: usize) -> (u8, u8) {
+pub(crate) fn scale<const COMPACT: bool>(word: [u8; 2], c: usize) -> (u8, u8) {
     let word = u16::from_le_bytes(word);
     let (high, low) = if COMPACT {
-        let product = Factor::<10>::new((N - c) as i32).times(word.into()) as u32;
+        let product = SmallInt::<10>::new((N - c) as i32).times(word.into()) as u32;
         (product >> 16, product as u16)
     } else {
         (u32::from(word).wrapping_mul(u32::from(LEFT[c])) >> 16, word.wrapping_mul(LEFT[c]))
@@ -108,7 +119,7 @@ fn scale(word: [u8; 2], c: usize) -> (u8, u8) {
     (high as u8, discard as u8)
 }
 
-/// Fills in the draws and signs. Returns false if the spare words run out.
+/// `REJ_SAMPLE_MOD` (figure 2): fills in the draws, and the signs. Returns false if the spare words run out.
 fn draw(backend: Backend, stream: &[u8; LEN], draft: &mut Draft) -> bool {
     let (words, signs) = stream.split_at(LEN - SIGNS_LEN);
     let (main, spares) = words.as_chunks().0.split_at(N);
@@ -117,7 +128,7 @@ fn draw(backend: Backend, stream: &[u8; LEN], draft: &mut Draft) -> bool {
     let mut discards = [0; N];
     backend.vectorised(
         #[inline(always)]
-        || scale_all(main, &mut draft.slots, &mut discards),
+        || scale_all(main, &mut draft.cells, &mut discards),
     );
     // Public: whether a word is discarded is independent of the draw that is finally accepted.
     declassify(&mut discards);
@@ -128,7 +139,7 @@ fn draw(backend: Backend, stream: &[u8; LEN], draft: &mut Draft) -> bool {
         for (c, discard) in (8 * run..).zip(discards) {
             while *discard != 0 {
                 let Some(&spare) = spares.next() else { return false };
-                (draft.slots[c], *discard) = scale(spare, c);
+                (draft.cells[c], *discard) = scale::<COMPACT>(spare, c);
                 // Public: as above.
                 declassify(discard);
             }
@@ -138,9 +149,9 @@ fn draw(backend: Backend, stream: &[u8; LEN], draft: &mut Draft) -> bool {
 }
 
 #[inline(always)]
-fn scale_all(words: &[[u8; 2]], slots: &mut [u8; N], discards: &mut [u8; N]) {
+fn scale_all(words: &[[u8; 2]], cells: &mut [u8; N], discards: &mut [u8; N]) {
     for (c, &word) in words[..N].iter().enumerate() {
-        (slots[c], discards[c]) = scale(word, c);
+        (cells[c], discards[c]) = scale::<COMPACT>(word, c);
     }
 }
 
@@ -151,7 +162,7 @@ fn place_zeros<const K: usize>(drafts: &mut [Draft; K], weight: usize) {
     // Eight steps at a turn: stores that hop between the polynomials would be the bottleneck.
     for turn in 0..N / 8 {
         for (draft, zeros) in drafts.iter_mut().zip(&mut zeros) {
-            for slot in &mut draft.slots.as_chunks_mut::<8>().0[turn] {
+            for slot in &mut draft.cells.as_chunks_mut::<8>().0[turn] {
                 let is_zero = i32::from(*slot).wrapping_sub(*zeros) >> 31;
                 *slot = is_zero as u8;
                 *zeros = zeros.wrapping_add(is_zero);
@@ -161,7 +172,11 @@ fn place_zeros<const K: usize>(drafts: &mut [Draft; K], weight: usize) {
 }
 
 #[inline(never)]
-fn finish(backend: Backend, drafts: &[Draft], mut emit: impl FnMut(usize, &mut Poly)) {
+fn finish<const K: usize>(
+    backend: Backend,
+    drafts: &[Draft; K],
+    emit: &mut impl FnMut(usize, &mut Poly),
+) {
     let mut poly = Poly::ZERO;
     for (i, draft) in drafts.iter().enumerate() {
         backend.vectorised(
@@ -175,7 +190,7 @@ fn finish(backend: Backend, drafts: &[Draft], mut emit: impl FnMut(usize, &mut P
 /// Row `r` of 16 coefficients takes bit `r mod 8` of 16 consecutive sign bytes.
 #[inline(always)]
 fn apply_signs(draft: &Draft, poly: &mut Poly) {
-    let mut rows = poly.as_chunks_mut::<16>().0.iter_mut().zip(draft.slots.as_chunks::<16>().0);
+    let mut rows = poly.as_chunks_mut::<16>().0.iter_mut().zip(draft.cells.as_chunks::<16>().0);
     for bytes in draft.signs.as_chunks::<16>().0 {
         let mut signs = [0; 16];
         signs.iter_mut().zip(bytes).for_each(|(sign, &byte)| *sign = i16::from(byte) << 1);

@@ -1,4 +1,4 @@
-//! The key noise: a discrete Gaussian on `[-3, 3]`, from ten random bits for each coefficient.
+//! `dGaussian` (figure 5), for the key noise: within `[-3, 3]`, from ten bits for each coefficient.
 //!
 //! The stream is bit-sliced: ten bytes serve eight coefficients, and byte `j` holds bit `j` of
 //! each. Nine bits form a number `u`, whose magnitude is the count of [`THRESHOLDS`] that it
@@ -6,33 +6,38 @@
 
 use core::hint::black_box;
 
-use crate::backend::{Backend, COMPACT};
-use crate::hash::{Function, Job, Streams, Suffix};
+use crate::bytes::{Flat, Zero};
+use crate::ct::for_eight;
+use crate::hash::{Family, Function, Streams};
+use crate::params::NOISE_THRESHOLDS as THRESHOLDS;
 use crate::poly::pack::{Bits, Width};
-use crate::poly::{N, Poly, for_eight};
-use crate::wipe::Zero;
-
-/// The least `u` that gives magnitude 1, 2 and 3.
-pub const THRESHOLDS: [u16; 3] = [191, 438, 505];
+use crate::poly::{N, Poly};
+use crate::simd::Backend;
+use crate::target::COMPACT;
 
 /// The largest magnitude of a noise coefficient.
-pub const MAX_NOISE: i16 = THRESHOLDS.len() as i16;
+pub(crate) const MAX_NOISE: i16 = THRESHOLDS.len() as i16;
 
 const DRAW_BITS: usize = 10;
 
 /// The bytes that one polynomial uses.
-pub const LEN: usize = Bits::<DRAW_BITS>::LEN;
+pub(crate) const LEN: usize = Bits::<DRAW_BITS>::LEN;
 
 /// The streams of the `K` polynomials.
-pub type Noise<const K: usize> = Streams<LEN, K>;
+pub(crate) type DGaussian<const K: usize> = Streams<Noise<K>, K>;
 
-/// Asks for `SHAKE256(sigma || i * K)` for each polynomial `i`.
-#[inline(always)]
-pub fn request<'a, const K: usize>(
-    streams: &'a mut Noise<K>,
-    sigma: &[u8],
-) -> impl Iterator<Item = Job<'a>> + use<'a, K> {
-    streams.request(Function::SecretStream, sigma, LEN, |_, i| Suffix::one(i * K))
+/// `SHAKE256(seed || i * K)` for polynomial `i`.
+pub struct Noise<const K: usize>;
+
+impl<const K: usize> Family for Noise<K> {
+    const FUNCTION: Function = Function::SecretStream;
+
+    type Stream = [u8; LEN];
+
+    #[inline(always)]
+    fn suffix(_: usize, i: usize) -> impl Flat {
+        (i * K) as u8
+    }
 }
 
 /// For eight numbers at once, whether each reaches `threshold`. Compares from the lowest bit up;
@@ -50,7 +55,7 @@ fn reaches(draws: &[u8; DRAW_BITS], threshold: u16) -> u8 {
 
 /// The three bits of eight coefficients in two's complement, lowest first.
 #[inline(always)]
-pub fn circuit(draws: &[u8; DRAW_BITS]) -> [u8; 3] {
+pub(crate) fn circuit(draws: &[u8; DRAW_BITS]) -> [u8; 3] {
     let one = reaches(draws, THRESHOLDS[0]);
     let two = reaches(draws, THRESHOLDS[1]);
     let three = reaches(draws, THRESHOLDS[2]);
@@ -58,25 +63,31 @@ pub fn circuit(draws: &[u8; DRAW_BITS]) -> [u8; 3] {
     [odd, two ^ (odd & negative), negative]
 }
 
-/// The coefficient in one lane of the [`circuit`]'s result.
+/// The coefficient at one bit of the [`circuit`]'s result.
 #[inline(always)]
-fn coefficient(bits: [u8; 3], lane: usize) -> i16 {
-    let bit = |j: usize| i16::from(bits[j]) >> lane & 1;
+fn coefficient(bits: [u8; 3], at: usize) -> i16 {
+    let bit = |j: usize| i16::from(bits[j]) >> at & 1;
     (bit(0) | bit(1) << 1).wrapping_sub(bit(2) << 2)
 }
 
 /// Adds the polynomial that `stream` stands for to `sum`.
+#[inline(always)]
+pub(crate) fn add_to(backend: Backend, stream: &[u8; LEN], sum: &mut Poly) {
+    if COMPACT { add_by_eights(stream, sum) } else { add_by_planes(backend, stream, sum) }
+}
+
 #[inline(never)]
-pub fn add_to(backend: Backend, stream: &[u8; LEN], sum: &mut Poly) {
-    if COMPACT {
-        for (draws, sums) in stream.as_chunks().0.iter().zip(sum.as_chunks_mut::<8>().0) {
-            let bits = black_box(circuit(draws));
-            for (lane, c) in sums.iter_mut().enumerate() {
-                *c = c.wrapping_add(coefficient(bits, lane));
-            }
+pub(crate) fn add_by_eights(stream: &[u8; LEN], sum: &mut Poly) {
+    for (draws, sums) in stream.as_chunks().0.iter().zip(sum.as_chunks_mut::<8>().0) {
+        let bits = black_box(circuit(draws));
+        for (at, c) in sums.iter_mut().enumerate() {
+            *c = c.wrapping_add(coefficient(bits, at));
         }
-        return;
     }
+}
+
+#[inline(never)]
+fn add_by_planes(backend: Backend, stream: &[u8; LEN], sum: &mut Poly) {
     let mut planes = [[0; N / 8]; 3];
     backend.vectorised(
         #[inline(always)]
@@ -94,7 +105,7 @@ pub fn add_to(backend: Backend, stream: &[u8; LEN], sum: &mut Poly) {
 /// [`add_to`], one coefficient at a time. Nothing is computed for a position before its turn.
 #[cfg(feature = "hiding")]
 #[inline(never)]
-pub fn add_in_order(stream: &[u8; LEN], order: &[u8; N], sum: &mut Poly) {
+pub(crate) fn add_in_order(stream: &[u8; LEN], order: &[u8; N], sum: &mut Poly) {
     for position in order.iter().map(|&position| usize::from(position)) {
         let mut draws = stream.as_chunks::<DRAW_BITS>().0[position / 8];
         draws.iter_mut().for_each(|bits| *bits = *bits >> (position % 8) & 1);

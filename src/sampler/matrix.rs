@@ -1,29 +1,39 @@
-//! The public matrix: `A[i][j] = unpack(SHAKE128(rho || i || j))`.
+//! `expandA` (figure 1): `A[i][j]` is `SHAKE128(seed || j || i)`, read as a packed polynomial.
 
-use crate::backend::Backend;
-use crate::hash::{Function, Job, Streams, Suffix, Suite};
-use crate::poly::Poly;
-use crate::poly::pack::{Bits, Width};
+use core::marker::PhantomData;
 
-/// The streams of all entries, at up to 11 bits for a coefficient.
-pub type Matrix<const K: usize> = Streams<{ Bits::<11>::LEN }, K, K>;
+use crate::bytes::Flat;
+use crate::hash::{Family, Function, Jobs, Seed, Streams};
+use crate::poly::pack::Width;
 
-/// Asks for the matrix of seed `rho`, with coefficients of `Q` bits.
-#[inline(always)]
-pub fn request<'a, Q: Width, const K: usize>(
-    matrix: &'a mut Matrix<K>,
-    rho: &[u8],
-) -> impl Iterator<Item = Job<'a>> + use<'a, Q, K> {
-    matrix.request(Function::PublicStream, rho, Q::LEN, Suffix::two)
+/// The streams of the matrix modulo `2^Q`, column by column.
+pub(crate) type ExpandA<Q, const K: usize> = [Column<Q, K>; K];
+
+/// The streams of one column. Its number is their group.
+pub(crate) type Column<Q, const K: usize> = Streams<Entry<<Q as Width>::Packed>, K>;
+
+/// An entry that takes a `Stream` of SHAKE128.
+pub struct Entry<Stream>(PhantomData<Stream>);
+
+impl<Stream: Flat> Family for Entry<Stream> {
+    const FUNCTION: Function = Function::PublicStream;
+
+    type Stream = Stream;
+
+    #[inline(always)]
+    fn suffix(column: usize, row: usize) -> impl Flat {
+        [column as u8, row as u8]
+    }
 }
 
-/// Sets `out` to `A[i][j]`, centred.
+/// Asks for every column.
 #[inline(always)]
-pub fn entry<H: Suite, Q: Width, const K: usize>(
-    backend: Backend,
-    matrix: &Matrix<K>,
-    (i, j): (usize, usize),
-    out: &mut Poly,
-) {
-    matrix.read::<H, _>(i, j, |bytes| backend.unpack_centred::<Q>(bytes, out));
+pub(crate) fn request<F: Family, const K: usize>(
+    columns: &mut [Streams<F, K>; K],
+) -> impl Jobs<Seed> {
+    let mut count = 0;
+    columns.each_mut().map(|column| {
+        count += 1;
+        column.request(count - 1)
+    })
 }

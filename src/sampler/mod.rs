@@ -1,8 +1,16 @@
-//! The four samplers. Each names the hash streams that it needs and turns them into polynomials.
+//! The samplers of the paper's section 3. Each names the hash streams that it needs and turns them
+//! into polynomials.
+//!
+//! | paper | figure | module |
+//! |---|---|---|
+//! | `expandA` | 1 | [`matrix`] |
+//! | `HWT_h` | 2 and 3 | [`fixed_weight`] |
+//! | `spCBD_r` | 4 | [`sparse_cbd`] |
+//! | `dGaussian` | 5 | [`gaussian`] |
 
-pub mod fixed_weight;
-pub mod gaussian;
-pub mod matrix;
+pub(crate) mod fixed_weight;
+pub(crate) mod gaussian;
+pub(crate) mod matrix;
 #[cfg(feature = "hiding")]
-pub mod shuffle;
-pub mod sparse_cbd;
+pub(crate) mod shuffle;
+pub(crate) mod sparse_cbd;

@@ -7,17 +7,11 @@ use super::kernels::{kernels, primitives};
 use super::pack::{block_from, put_block};
 
 cpufeatures::new!(features, "avx2");
-kernels!(Avx2, "avx2");
+kernels!("avx2");
 
-/// Proof that the processor has AVX2.
-#[derive(Clone, Copy)]
-pub struct Avx2(());
-
-impl Avx2 {
-    #[inline]
-    pub fn detect() -> Option<Self> {
-        features::get().then_some(Self(()))
-    }
+#[inline]
+pub(super) fn is_available() -> bool {
+    features::get()
 }
 
 const LANES: usize = 16;

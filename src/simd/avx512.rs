@@ -8,17 +8,11 @@ use core::mem::transmute;
 use super::kernels::{kernels, primitives};
 
 cpufeatures::new!(features, "avx512f", "avx512bw", "avx512vl", "avx512vbmi", "avx512vnni");
-kernels!(Avx512, "avx512f,avx512bw,avx512vl,avx512vbmi,avx512vnni");
+kernels!("avx512f,avx512bw,avx512vl,avx512vbmi,avx512vnni");
 
-/// Proof that the processor has the AVX-512 extensions above.
-#[derive(Clone, Copy)]
-pub struct Avx512(());
-
-impl Avx512 {
-    #[inline]
-    pub fn detect() -> Option<Self> {
-        features::get().then_some(Self(()))
-    }
+#[inline]
+pub(super) fn is_available() -> bool {
+    features::get()
 }
 
 const LANES: usize = 32;

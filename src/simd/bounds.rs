@@ -7,9 +7,9 @@ use core::array::from_fn;
 use core::cell::Cell;
 
 use super::product::GARNER;
-use super::tables::{Factor, Factors, LAYERS, PRIMES, Tables, partners};
+use super::tables::{Constant, Constants, LAYERS, PRIMES, Tables, partners};
+use crate::bytes::Zero;
 use crate::poly::{MAX_COEFFICIENT, MAX_RANK, Multiplier, N, Operand, Poly};
-use crate::wipe::Zero;
 
 /// In place of a magnitude: the lane is known only modulo 2^16.
 const WRAPPED: i16 = i16::MIN;
@@ -34,13 +34,14 @@ fn largest(poly: &Poly) -> i64 {
 }
 
 /// Bounds `times` on any input of magnitude at most `x`.
-fn times_bound(x: i64, factor: Factor, q: i16) -> i64 {
-    let (value, quotient, q) = (i64::from(factor.value), i64::from(factor.quotient), i64::from(q));
+fn times_bound(x: i64, constant: Constant, q: i16) -> i64 {
+    let (value, quotient, q) =
+        (i64::from(constant.value), i64::from(constant.quotient), i64::from(q));
     (x * ((value << 15) - quotient * q).abs() + (q << 14)) >> 15
 }
 
-/// Bounds `narrow` on any sum of magnitude at most `sum`.
-fn narrow_bound(sum: i64, q: i16) -> i64 {
+/// Bounds `montgomery` on any sum of magnitude at most `sum`.
+fn montgomery_bound(sum: i64, q: i16) -> i64 {
     assert!(sum <= i32::MAX.into(), "a 32-bit sum may overflow");
     (sum + (i64::from(q) << 15)) >> 16
 }
@@ -79,8 +80,8 @@ macro_rules! model_primitives {
 
         fn times(x: Vector, (values, quotients): (Vector, Vector), q: Vector) -> Vector {
             from_fn(|i| {
-                let factor = Factor { value: values[i], quotient: quotients[i] };
-                to_lane(times_bound(magnitude(x[i]), factor, q[i]))
+                let constant = Constant { value: values[i], quotient: quotients[i] };
+                to_lane(times_bound(magnitude(x[i]), constant, q[i]))
             })
         }
 
@@ -97,8 +98,8 @@ macro_rules! model_primitives {
             from_fn(|i| sum[i] + product(2 * i) + product(2 * i + 1))
         }
 
-        fn narrow(even: Sum, odd: Sum, _: Vector, q: Vector) -> Vector {
-            from_fn(|i| to_lane(narrow_bound([even, odd][i % 2][i / 2], q[i])))
+        fn montgomery(even: Sum, odd: Sum, _: Vector, q: Vector) -> Vector {
+            from_fn(|i| to_lane(montgomery_bound([even, odd][i % 2][i / 2], q[i])))
         }
 
         fn swap_neighbours(a: Vector) -> Vector {
@@ -144,9 +145,9 @@ macro_rules! analyse {
 
             fn worst_inputs() -> ([Operand; MAX_RANK], [Multiplier; MAX_RANK]) {
                 let (mut public, mut secret) = (Operand::ZERO, Multiplier::ZERO);
-                operand(&Poly([MAX_COEFFICIENT; N]), &mut public);
+                spectra(&Poly([MAX_COEFFICIENT; N]), &mut public);
                 multiplier(&Poly([1; N]), &mut secret);
-                (from_fn(|_| public.clone()), from_fn(|_| secret.clone()))
+                ([public; MAX_RANK], [secret; MAX_RANK])
             }
 
             /// The bounds after `forward`, `accumulate` and `inverse`.
@@ -175,7 +176,7 @@ macro_rules! analyse {
             fn inner_product_is_exact() {
                 let (public, secret) = worst_inputs();
                 LARGEST_WRAPPING_FACTOR.set(0);
-                dot(&public, &secret, &mut Poly([0; N]));
+                dot(public.each_ref(), &secret, &mut Poly([0; N]));
                 let computed = LARGEST_WRAPPING_FACTOR.get();
 
                 let largest_sum = (MAX_RANK * N) as i64 * i64::from(MAX_COEFFICIENT);
@@ -192,7 +193,7 @@ macro_rules! analyse {
                 let transform = Poly([to_lane(largest(&transform)); N]);
                 assert!(largest(&transform) < 19_500, "{}", largest(&transform));
                 for (public, secret) in [(&bytes, &transform), (&transform, &bytes)] {
-                    let (mut twisted, mut sum) = ([secret.clone(), Poly::ZERO], Poly::ZERO);
+                    let (mut twisted, mut sum) = ([*secret, Poly::ZERO], Poly::ZERO);
                     twist(&mut twisted, &tables.twist, tables);
                     accumulate::<MAX_RANK>(|_| (public, &twisted), tables, &mut sum);
                     assert!(largest(&sum) < 8_192, "{}", largest(&sum));
@@ -242,9 +243,9 @@ mod reductions {
     }
 
     /// Every constant that a kernel multiplies by. The vector width changes only their order.
-    fn factors(tables: &Tables) -> BTreeSet<(i16, i16)> {
-        fn pairs<const LEN: usize>(factors: &Factors<LEN>) -> impl Iterator<Item = (i16, i16)> {
-            factors.values.into_iter().zip(factors.quotients)
+    fn constants(tables: &Tables) -> BTreeSet<(i16, i16)> {
+        fn pairs<const LEN: usize>(constants: &Constants<LEN>) -> impl Iterator<Item = (i16, i16)> {
+            constants.values.into_iter().zip(constants.quotients)
         }
         let garner = (tables.q == PRIMES[1]).then_some(GARNER);
         let single = [tables.one, tables.scale].into_iter().chain(garner);
@@ -255,10 +256,10 @@ mod reductions {
     #[test]
     fn times_is_right_for_every_constant_and_input() {
         for q in PRIMES {
-            for (value, quotient) in factors(&Tables::new(q, 16)) {
+            for (value, quotient) in constants(&Tables::new(q, 16)) {
                 for x in i16::MIN..=i16::MAX {
                     let product = i32::from(times(x, (value, quotient), q));
-                    let bound = times_bound(i64::from(x).abs(), Factor { value, quotient }, q);
+                    let bound = times_bound(i64::from(x).abs(), Constant { value, quotient }, q);
                     assert!(i64::from(product.abs()) <= bound, "{x} * {value} mod {q}");
                     assert_eq!((i32::from(x) * i32::from(value) - product) % i32::from(q), 0);
                 }
@@ -278,14 +279,15 @@ mod reductions {
 
     /// The high half is only added to the result, so a few values of it stand for all.
     #[test]
-    fn narrow_is_right_for_every_low_half() {
+    fn montgomery_is_right_for_every_low_half() {
         for q in PRIMES {
             let q_inverse = Tables::new(q, 16).q_inverse;
             for high in [-30_000, -1, 0, 1, 30_000] {
                 for sum in (high << 16)..((high + 1) << 16) {
-                    let (narrowed, sum) = (i64::from(narrow(sum, 0, q_inverse, q)), i64::from(sum));
-                    assert!(narrowed.abs() <= narrow_bound(sum.abs(), q), "{sum} mod {q}");
-                    assert_eq!(((narrowed << 16) - sum) % i64::from(q), 0);
+                    let (reduced, sum) =
+                        (i64::from(montgomery(sum, 0, q_inverse, q)), i64::from(sum));
+                    assert!(reduced.abs() <= montgomery_bound(sum.abs(), q), "{sum} mod {q}");
+                    assert_eq!(((reduced << 16) - sum) % i64::from(q), 0);
                 }
             }
         }

@@ -1,41 +1,18 @@
 //! ML-KEM's arithmetic modulo 3329, from the kernels of the first prime.
 //!
-//! ML-KEM samples and stores transforms, so here they are shuffled back into FIPS 203's order.
+//! ML-KEM samples and stores spectra, so here they are shuffled back into FIPS 203's order.
 
-use super::tables::{Factors, PRIMES, Tables};
+use super::tables::{Constants, PRIMES, Tables};
 use crate::poly::{N, Poly};
 
 /// The modulus.
-pub const Q: i16 = PRIMES[0];
+pub(crate) const Q: i16 = PRIMES[0];
 
-/// The bytes that [`Field::accept`] looks at: three blocks of SHAKE128.
-pub const STREAM_LEN: usize = 504;
+/// What `field_accept` looks at: three blocks of SHAKE128.
+pub(crate) type Stream = [u8; 504];
 
-/// [`STREAM_LEN`], padded to a whole number of the widest vectors.
-pub const STREAM_CAPACITY: usize = STREAM_LEN.next_multiple_of(48);
-
-/// A back end's operations on polynomials modulo [`Q`]. Results are congruent, not reduced.
-pub trait Field {
-    /// FIPS 203's NTT. Takes magnitudes below 4,096 and gives ones below 19,500.
-    fn ntt(&self, poly: &Poly, out: &mut Poly);
-
-    /// The inverse times 128. Takes magnitudes below 8,192 and gives ones below 11,600.
-    fn inverse_ntt(&self, poly: &mut Poly);
-
-    /// Turns the transform in the first place into the right-hand side of a product.
-    fn twist(&self, pair: &mut [Poly; 2]);
-
-    /// The inner product of two to four transforms, divided by 128. Magnitudes are below 8,192 if
-    /// one side comes from bytes.
-    fn dot(&self, public: &[Poly], twisted: &[[Poly; 2]], out: &mut Poly);
-
-    /// Fills `out` with the first 12-bit fields below [`Q`]. Returns false if there are too few.
-    /// The time depends on the stream, which is public.
-    fn accept(&self, stream: &[u8; STREAM_CAPACITY], out: &mut Poly) -> bool;
-}
-
-/// [`Field::accept`] on a stream of any length, one field at a time.
-pub fn accept_each(stream: &[u8], out: &mut Poly) -> bool {
+/// `field_accept` on a stream of any length, one field at a time.
+pub(crate) fn accept_each(stream: &[u8], out: &mut Poly) -> bool {
     let fields = stream.as_chunks().0.iter().flat_map(|&[a, b, c]| {
         [i16::from_le_bytes([a, b & 0xF]), i16::from(b >> 4) | i16::from(c) << 4]
     });
@@ -43,10 +20,10 @@ pub fn accept_each(stream: &[u8], out: &mut Poly) -> bool {
 }
 
 /// Two lanes are never shuffled, so their table is in FIPS 203's order.
-pub static TWISTS: Factors<N> = Tables::new(Q, 2).twist;
+pub(crate) static TWISTS: Constants<N> = Tables::new(Q, 2).twist;
 
 /// For each set of eight lanes, the byte shuffle that moves them to the front, and their number.
-pub static COMPACTIONS: ([[u8; 16]; 256], [u8; 256]) = {
+pub(crate) static COMPACTIONS: ([[u8; 16]; 256], [u8; 256]) = {
     let (mut shuffles, mut counts) = ([[0; 16]; 256], [0; 256]);
     let mut at = 0;
     while at < 256 * 8 {
@@ -61,11 +38,10 @@ pub static COMPACTIONS: ([[u8; 16]; 256], [u8; 256]) = {
     (shuffles, counts)
 };
 
-/// Implements [`Field`] for a token. Its module must also define `accept`.
 macro_rules! field_kernels {
-    ($token:ident, $tables:expr $(, #[$isa:meta])?) => {
+    ($tables:expr $(, #[$isa:meta])?) => {
         $(#[$isa])?
-        fn ordered_forward(poly: &Poly, out: &mut Poly) {
+        pub(super) fn field_ntt(poly: &Poly, out: &mut Poly) {
             forward(poly, &$tables, out);
             for i in (0..VECTORS).step_by(2) {
                 let (a, b) = scatter::<2>(load_at(out, i), load_at(out, i + 1));
@@ -78,7 +54,7 @@ macro_rules! field_kernels {
         }
 
         $(#[$isa])?
-        fn ordered_inverse(poly: &mut Poly) {
+        pub(super) fn field_inverse_ntt(poly: &mut Poly) {
             for i in (0..VECTORS).step_by(2) {
                 let (a, b) = gather::<16>(load_at(poly, i), load_at(poly, i + 1));
                 let (a, b) = gather::<8>(a, b);
@@ -91,41 +67,13 @@ macro_rules! field_kernels {
         }
 
         $(#[$isa])?
-        fn ordered_dot(public: &[Poly], twisted: &[[Poly; 2]], out: &mut Poly) {
-            let term = |j: usize| (&public[j], &twisted[j]);
-            match public.len() {
-                2 => accumulate::<2>(term, &$tables, out),
-                3 => accumulate::<3>(term, &$tables, out),
-                _ => accumulate::<4>(term, &$tables, out),
-            }
+        pub(super) fn field_twist(pair: &mut [Poly; 2]) {
+            twist(pair, &super::field::TWISTS, &$tables);
         }
 
-        #[allow(unused_unsafe, reason = "the scalar kernels need no features")]
-        impl super::field::Field for $token {
-            fn ntt(&self, poly: &Poly, out: &mut Poly) {
-                // SAFETY: the token proves the features.
-                unsafe { ordered_forward(poly, out) }
-            }
-
-            fn inverse_ntt(&self, poly: &mut Poly) {
-                // SAFETY: the token proves the features.
-                unsafe { ordered_inverse(poly) }
-            }
-
-            fn twist(&self, pair: &mut [Poly; 2]) {
-                // SAFETY: the token proves the features.
-                unsafe { twist(pair, &super::field::TWISTS, &$tables) }
-            }
-
-            fn dot(&self, public: &[Poly], twisted: &[[Poly; 2]], out: &mut Poly) {
-                // SAFETY: the token proves the features.
-                unsafe { ordered_dot(public, twisted, out) }
-            }
-
-            fn accept(&self, stream: &[u8; super::field::STREAM_CAPACITY], out: &mut Poly) -> bool {
-                // SAFETY: the token proves the features.
-                unsafe { accept(stream, out) }
-            }
+        $(#[$isa])?
+        pub(super) fn field_dot<const K: usize>(public: [&Poly; K], twisted: &[[Poly; 2]; K], out: &mut Poly) {
+            accumulate::<K>(|j| (public[j], &twisted[j]), &$tables, out);
         }
     };
 }
@@ -133,15 +81,21 @@ macro_rules! field_kernels {
 macro_rules! rejection_kernel {
     (#[$isa:meta]) => {
         #[$isa]
-        fn accept(stream: &[u8; super::field::STREAM_CAPACITY], out: &mut Poly) -> bool {
-            use super::field::{COMPACTIONS, Q, STREAM_LEN};
+        pub(super) fn field_accept(stream: &super::field::Stream, out: &mut Poly) -> bool {
+            use super::field::{COMPACTIONS, Q};
             type Field = crate::poly::pack::Bits<12>;
-            const BLOCKS: usize = STREAM_LEN / Field::BITS;
+            const BLOCKS: usize = size_of::<super::field::Stream>() / Field::BITS;
+            const VECTOR_LEN: usize = LANES / 8 * Field::BITS;
+
+            // The last vector may be incomplete.
+            let (whole, rest) = stream.as_chunks::<VECTOR_LEN>();
+            let mut last = [0; VECTOR_LEN];
+            last[..rest.len()].copy_from_slice(rest);
 
             let (lifts, mut count) = (lifts::<Field>(), 0);
             let mut accepted = [0; 8 * BLOCKS];
             for i in 0..BLOCKS.div_ceil(LANES / 8) {
-                let candidates = fields::<Field, false>(stream, i, lifts);
+                let candidates = fields::<Field, false>(whole.get(i).unwrap_or(&last), 0, lifts);
                 let good = signs(sub(candidates, splat(Q)));
                 let mut shuffles = [[0; 16]; LANES / 8];
                 for (shuffle, set) in shuffles.iter_mut().zip(good) {

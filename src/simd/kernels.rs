@@ -1,4 +1,4 @@
-//! Places the shared kernels in a back end's module and gives its token safe entry points.
+//! Places the shared kernels in a back end's module.
 //!
 //! A back end supplies `LANES`, `Vector`, `Sum` and these primitives on 16-bit lanes:
 //!
@@ -17,15 +17,15 @@
 //! | `signs`, `from_blocks` | for ML-KEM: the lanes' sign bits, a byte for each block; a vector from its blocks |
 //! | `join_fours` | joins the `W`-bit fields of each 64 bits; for odd `W`, every second result starts at bit 4 |
 
-/// `$features` must be the features that `$token::detect` looks for.
+/// `$features` must be the features that the module's `is_available` looks for.
 macro_rules! kernels {
-    ($token:ident, $features:literal) => {
+    ($features:literal) => {
         use super::pack::Layout;
         use super::product::GARNER;
-        use super::tables::{Factors, LAYERS, PRIMES, Tables, partners};
+        use super::tables::{Constants, LAYERS, PRIMES, Tables, partners};
+        use crate::bytes::Zero;
         use crate::poly::pack::Width;
         use crate::poly::{Multiplier, N, Operand, Poly};
-        use crate::wipe::Zero;
 
         super::modular::modular_kernels!(#[target_feature(enable = $features)]);
         super::ntt::ntt_kernels!(#[target_feature(enable = $features)]);
@@ -33,57 +33,38 @@ macro_rules! kernels {
         super::pack::pack_kernels!(#[target_feature(enable = $features)]);
 
         #[cfg(feature = "ml-kem")]
-        super::field::field_kernels!($token, TABLES[0], #[target_feature(enable = $features)]);
+        super::field::field_kernels!(TABLES[0], #[target_feature(enable = $features)]);
         #[cfg(feature = "ml-kem")]
         super::field::rejection_kernel!(#[target_feature(enable = $features)]);
 
         #[inline]
         #[target_feature(enable = $features)]
-        fn vectorised<T>(work: impl FnOnce() -> T) -> T {
+        pub(super) fn vectorised<T>(work: impl FnOnce() -> T) -> T {
             work()
         }
 
-        impl $token {
-            #[inline]
-            pub fn vectorised<T>(self, work: impl FnOnce() -> T) -> T {
-                // SAFETY: only `detect` makes a token, after finding the features.
-                unsafe { vectorised(work) }
+        #[inline(never)]
+        #[target_feature(enable = $features)]
+        pub(super) fn operand<W: Width>(packed: &W::Packed, out: &mut Operand) {
+            let (mut poly, lifts) = (Poly::ZERO, lifts::<W>());
+            for i in 0..VECTORS {
+                store_at(&mut poly, i, fields::<W, true>(packed.as_ref(), i, lifts));
             }
+            spectra(&poly, out);
+        }
 
-            #[inline]
-            pub fn unpack<W: Width, const CENTRED: bool>(self, bytes: &[u8], poly: &mut Poly) {
-                // SAFETY: the token proves the features.
-                unsafe { unpack::<W, CENTRED>(bytes, poly) }
+        #[inline(never)]
+        #[target_feature(enable = $features)]
+        pub(super) fn dot_packed<W: Width, const K: usize>(
+            public: [&W::Packed; K],
+            secret: &[Multiplier; K],
+            out: &mut Poly,
+        ) {
+            let mut operands = [Operand::ZERO; K];
+            for j in 0..K {
+                operand::<W>(public[j], &mut operands[j]);
             }
-
-            #[inline]
-            pub fn pack<W: Width>(self, poly: &Poly, bytes: &mut [u8]) {
-                // SAFETY: the token proves the features.
-                unsafe { pack::<W>(poly, bytes) }
-            }
-
-            #[inline]
-            pub fn operand(self, poly: &Poly, out: &mut Operand) {
-                // SAFETY: the token proves the features.
-                unsafe { operand(poly, out) }
-            }
-
-            #[inline]
-            pub fn multiplier(self, poly: &Poly, out: &mut Multiplier) {
-                // SAFETY: the token proves the features.
-                unsafe { multiplier(poly, out) }
-            }
-
-            #[inline]
-            pub fn dot<const K: usize>(
-                self,
-                public: &[Operand; K],
-                secret: &[Multiplier; K],
-                out: &mut Poly,
-            ) {
-                // SAFETY: the token proves the features.
-                unsafe { dot(public, secret, out) }
-            }
+            dot(operands.each_ref(), secret, out);
         }
     };
 }

@@ -21,7 +21,7 @@ macro_rules! modular_kernels {
         /// of magnitude at most `|sum| / 2^16 + q / 2`.
         #[inline]
         $(#[$isa])?
-        fn narrow(even: Sum, odd: Sum, q_inverse: Vector, q: Vector) -> Vector {
+        fn montgomery(even: Sum, odd: Sum, q_inverse: Vector, q: Vector) -> Vector {
             let (low, high) = halves(even, odd);
             sub(high, mul_high(mul_low(low, q_inverse), q))
         }

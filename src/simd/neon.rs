@@ -6,18 +6,12 @@ use core::mem::transmute;
 use super::kernels::{kernels, primitives};
 use super::pack::{block_from, put_block};
 
-kernels!(Neon, "neon");
+kernels!("neon");
 
-/// Proof that the processor has NEON.
-#[derive(Clone, Copy)]
-pub struct Neon(());
-
-impl Neon {
-    /// This module is compiled only for targets that require NEON.
-    #[inline]
-    pub fn detect() -> Option<Self> {
-        Some(Self(()))
-    }
+/// This module is compiled only for targets that require NEON.
+#[inline]
+pub(super) fn is_available() -> bool {
+    true
 }
 
 const LANES: usize = 8;

@@ -1,4 +1,4 @@
-//! The transform under one prime, written once for every vector width.
+//! The NTT under one prime, written once for every vector width.
 //!
 //! The bounds quoted are for 3329, the larger prime. `bounds.rs` recomputes them by running these
 //! kernels on worst-case magnitudes.
@@ -24,19 +24,19 @@ macro_rules! ntt_kernels {
 
         #[inline]
         $(#[$isa])?
-        fn factor_at<const LEN: usize>(factors: &Factors<LEN>, index: usize) -> (Vector, Vector) {
-            (load_at(&factors.values, index), load_at(&factors.quotients, index))
+        fn constant_at<const LEN: usize>(constants: &Constants<LEN>, index: usize) -> (Vector, Vector) {
+            (load_at(&constants.values, index), load_at(&constants.quotients, index))
         }
 
         /// The twiddles for one pair of vectors. Pairs in one block read the same cache lines.
         #[inline]
         $(#[$isa])?
         fn twiddles<const DISTANCE: usize>(
-            layers: &[Factors<{ N / 2 }>; LAYERS],
+            layers: &[Constants<{ N / 2 }>; LAYERS],
             pair: usize,
         ) -> (Vector, Vector) {
             let layer = const { LAYERS - DISTANCE.ilog2() as usize };
-            factor_at(&layers[layer], pair & const { !(DISTANCE / LANES).saturating_sub(1) })
+            constant_at(&layers[layer], pair & const { !(DISTANCE / LANES).saturating_sub(1) })
         }
 
         /// Brings coefficients that are `DISTANCE` apart into the same lane of two vectors.
@@ -85,7 +85,7 @@ macro_rules! ntt_kernels {
             }
         }
 
-        /// Transforms coefficients of magnitude at most 1024 into ones below 15,100.
+        /// Turns coefficients of magnitude at most 1024 into a spectrum below 15,100.
         #[inline(never)]
         $(#[$isa])?
         fn forward(poly: &Poly, tables: &Tables, spectrum: &mut Poly) {
@@ -128,22 +128,22 @@ macro_rules! ntt_kernels {
         }
 
         /// Modulo `x^2 - zeta`, `(a0 + a1 x)(r0 + r1 x)` has the coefficients
-        /// `(a0, a1) . (r0, zeta r1)` and `(a0, a1) . (r1, r0)`. This replaces a transform of `r`
+        /// `(a0, a1) . (r0, zeta r1)` and `(a0, a1) . (r1, r0)`. This replaces the spectrum of `r`
         /// in `even` by the first of those right-hand sides and writes the second to `odd`.
         /// Both are scaled and reduced.
         #[inline]
         $(#[$isa])?
-        fn twist([even, odd]: &mut [Poly; 2], twists: &Factors<N>, tables: &Tables) {
+        fn twist([even, odd]: &mut [Poly; 2], twists: &Constants<N>, tables: &Tables) {
             let q = splat(tables.q);
             let scale = (splat(tables.scale.value), splat(tables.scale.quotient));
             for i in 0..VECTORS {
                 let r = load_at(even, i);
-                store_at(even, i, times(r, factor_at(twists, i), q));
+                store_at(even, i, times(r, constant_at(twists, i), q));
                 store_at(odd, i, swap_neighbours(times(r, scale, q)));
             }
         }
 
-        /// The inner product of transforms with twisted transforms, summed in 32 bits.
+        /// The inner product of spectra with twisted spectra, summed in 32 bits.
         #[inline]
         $(#[$isa])?
         fn accumulate<'a, const K: usize>(
@@ -160,7 +160,7 @@ macro_rules! ntt_kernels {
                     even = add_pair_products(even, a, load_at(&twisted[0], i));
                     odd = add_pair_products(odd, a, load_at(&twisted[1], i));
                 }
-                store_at(product, i, narrow(even, odd, q_inverse, q));
+                store_at(product, i, montgomery(even, odd, q_inverse, q));
             }
         }
     };

@@ -8,20 +8,20 @@ use crate::poly::pack::Width;
 const NONE: u8 = 0x80;
 
 /// The shuffles and multipliers for one width.
-pub struct Layout<W>(PhantomData<W>);
+pub(super) struct Layout<W>(PhantomData<W>);
 
 impl<W: Width> Layout<W> {
     /// For each field, the byte that holds its top bit and the one below.
-    pub const TOP_BYTES: [u8; 16] = Self::bytes_below_top([Some(1), Some(0)]);
+    pub(super) const TOP_BYTES: [u8; 16] = Self::bytes_below_top([Some(1), Some(0)]);
 
     /// For each field, the byte below those.
-    pub const THIRD_BYTE: [u8; 16] = Self::bytes_below_top([Some(2), None]);
+    pub(super) const THIRD_BYTE: [u8; 16] = Self::bytes_below_top([Some(2), None]);
 
     /// Whether any field touches three bytes.
-    pub const NEEDS_THIRD_BYTE: bool = W::BITS == 11;
+    pub(super) const NEEDS_THIRD_BYTE: bool = W::BITS == 11;
 
     /// For each field, the power of two that lifts its top bit to the top of the lane.
-    pub const LIFTS: [u8; 16] = {
+    pub(super) const LIFTS: [u8; 16] = {
         let mut lifts = [0; 16];
         let mut field = 0;
         while field < 8 {
@@ -33,7 +33,7 @@ impl<W: Width> Layout<W> {
 
     /// Where the packed bytes come from, given four fields in each 64 bits. With an odd width,
     /// the two halves share a byte, so there are two shuffles to merge.
-    pub const HALVES: [[u8; 16]; 2] = {
+    pub(super) const HALVES: [[u8; 16]; 2] = {
         let mut halves = [[NONE; 16]; 2];
         let mut byte = 0;
         while byte < W::BITS.div_ceil(2) {
@@ -63,7 +63,7 @@ impl<W: Width> Layout<W> {
 /// A block that starts with `bytes`, of which there are at most 16. Two overlapping loads cover a
 /// length that is not a power of two.
 #[inline(always)]
-pub fn block_from(bytes: &[u8]) -> [u8; 16] {
+pub(super) fn block_from(bytes: &[u8]) -> [u8; 16] {
     let piece = 1 << bytes.len().ilog2();
     let load = |at: usize| {
         let mut block = [0; 16];
@@ -75,7 +75,7 @@ pub fn block_from(bytes: &[u8]) -> [u8; 16] {
 
 /// Fills `bytes` from the start of `block`, likewise.
 #[inline(always)]
-pub fn put_block(block: [u8; 16], bytes: &mut [u8]) {
+pub(super) fn put_block(block: [u8; 16], bytes: &mut [u8]) {
     let piece = 1 << bytes.len().ilog2();
     for at in [0, bytes.len() - piece] {
         bytes[at..][..piece].copy_from_slice(&block[at..][..piece]);
@@ -106,21 +106,23 @@ macro_rules! pack_kernels {
         }
 
         #[$isa]
-        fn unpack<W: Width, const CENTRED: bool>(bytes: &[u8], poly: &mut Poly) {
-            let (bytes, lifts) = (&bytes[..W::LEN], lifts::<W>());
+        pub(super) fn unpack<W: Width, const CENTRED: bool>(packed: &W::Packed, poly: &mut Poly) {
+            let (bytes, lifts) = (packed.as_ref(), lifts::<W>());
             for i in 0..VECTORS {
                 store_at(poly, i, fields::<W, CENTRED>(bytes, i, lifts));
             }
         }
 
         #[$isa]
-        fn pack<W: Width>(poly: &Poly, bytes: &mut [u8]) {
-            let bytes = &mut bytes[..W::LEN];
+        pub(super) fn pack<From: Width, W: Width>(poly: &Poly, packed: &mut W::Packed) {
+            let (bytes, dropped) = (packed.as_mut(), From::BITS - W::BITS);
             let mask = splat((1 << W::BITS) - 1);
             let low = each_block(Layout::<W>::HALVES[0]);
             let high = each_block(Layout::<W>::HALVES[1]);
             for i in 0..VECTORS {
-                let fours = join_fours::<W>(and(load_at(poly, i), mask));
+                let rounded =
+                    shift_right::<false>(add(load_at(poly, i), splat(1 << dropped >> 1)), dropped);
+                let fours = join_fours::<W>(and(rounded, mask));
                 let blocks = or(shuffle_bytes(fours, low), shuffle_bytes(fours, high));
                 write_blocks::<W>(
                     blocks,

@@ -1,11 +1,11 @@
-//! Exact inner products from transforms under two primes.
+//! Exact inner products from NTTs under two primes.
 
-use super::tables::{Factor, PRIMES, power};
+use super::tables::{Constant, PRIMES, power};
 
 /// The inverse of the first prime modulo the second.
-pub const GARNER: Factor = {
+pub(super) const GARNER: Constant = {
     let (first, second) = (PRIMES[0] as i32, PRIMES[1] as i32);
-    Factor::new(power(first, second as usize - 2, second), second)
+    Constant::new(power(first, second as usize - 2, second), second)
 };
 
 macro_rules! product_kernels {
@@ -13,14 +13,14 @@ macro_rules! product_kernels {
         static TABLES: [Tables; 2] = [Tables::new(PRIMES[0], LANES), Tables::new(PRIMES[1], LANES)];
 
         #[$isa]
-        fn operand(poly: &Poly, operand: &mut Operand) {
+        fn spectra(poly: &Poly, operand: &mut Operand) {
             for (spectrum, tables) in operand.iter_mut().zip(&TABLES) {
                 forward(poly, tables, spectrum);
             }
         }
 
         #[$isa]
-        fn multiplier(poly: &Poly, multiplier: &mut Multiplier) {
+        pub(super) fn multiplier(poly: &Poly, multiplier: &mut Multiplier) {
             for (twisted, tables) in multiplier.twisted.iter_mut().zip(&TABLES) {
                 forward(poly, tables, &mut twisted[0]);
                 twist(twisted, &tables.twist, tables);
@@ -28,7 +28,11 @@ macro_rules! product_kernels {
         }
 
         #[$isa]
-        fn dot<const K: usize>(public: &[Operand; K], secret: &[Multiplier; K], out: &mut Poly) {
+        pub(super) fn dot<const K: usize>(
+            public: [&Operand; K],
+            secret: &[Multiplier; K],
+            out: &mut Poly,
+        ) {
             let mut second = Poly::ZERO;
             for (prime, residue) in [&mut *out, &mut second].into_iter().enumerate() {
                 let term = |j: usize| (&public[j][prime], &secret[j].twisted[prime]);

@@ -1,13 +1,10 @@
-//! The shared kernels on plain integers. ML-KEM needs its transform on every back end.
+//! The shared kernels on plain integers. ML-KEM needs its NTT on every back end.
 //!
 //! A vector here is two coefficients, the least that the last layer leaves together.
 
-use super::field::{Q, STREAM_CAPACITY, STREAM_LEN, accept_each};
-use super::tables::{Factors, LAYERS, Tables, partners};
+use super::field::Q;
+use super::tables::{Constants, LAYERS, Tables, partners};
 use crate::poly::{N, Poly};
-
-/// Needs no proof of anything.
-pub struct Scalar;
 
 const LANES: usize = 2;
 type Vector = [i16; LANES];
@@ -17,11 +14,7 @@ static TABLES: Tables = Tables::new(Q, LANES);
 
 super::modular::modular_kernels!();
 super::ntt::ntt_kernels!();
-super::field::field_kernels!(Scalar, TABLES);
-
-fn accept(stream: &[u8; STREAM_CAPACITY], out: &mut Poly) -> bool {
-    accept_each(&stream[..STREAM_LEN], out)
-}
+super::field::field_kernels!(TABLES);
 
 /// Defines primitives that work on each lane, widened to 32 bits.
 macro_rules! lanewise {

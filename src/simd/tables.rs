@@ -8,77 +8,77 @@
 use crate::poly::N;
 
 /// The number of butterfly layers.
-pub const LAYERS: usize = 7;
+pub(super) const LAYERS: usize = 7;
 
 /// The two primes. Their product is above 2^21, so it determines any sum in `[-2^20, 2^20]`.
 /// Both are small enough that the forward transform needs no reduction.
-pub const PRIMES: [i16; 2] = [3329, 769];
+pub(super) const PRIMES: [i16; 2] = [3329, 769];
 
 /// A constant for Barrett multiplication modulo `q`.
 #[derive(Clone, Copy)]
-pub struct Factor {
+pub(super) struct Constant {
     /// The constant, centred.
     pub value: i16,
     /// `round(value * 2^15 / q)`.
     pub quotient: i16,
 }
 
-impl Factor {
+impl Constant {
     /// `value` modulo `q`.
-    pub const fn new(value: i32, q: i32) -> Self {
+    pub(super) const fn new(value: i32, q: i32) -> Self {
         let value = (value + q / 2).rem_euclid(q) - q / 2;
         let quotient = ((value << 16) + q).div_euclid(2 * q);
         Self { value: value as i16, quotient: quotient as i16 }
     }
 }
 
-/// One [`Factor`] for each of `LEN` lanes.
+/// One [`Constant`] for each of `LEN` lanes.
 #[repr(C, align(64))]
-pub struct Factors<const LEN: usize> {
+pub(crate) struct Constants<const LEN: usize> {
     pub values: [i16; LEN],
     pub quotients: [i16; LEN],
 }
 
-impl<const LEN: usize> Factors<LEN> {
+impl<const LEN: usize> Constants<LEN> {
     const EMPTY: Self = Self { values: [0; LEN], quotients: [0; LEN] };
 
-    const fn set(&mut self, lane: usize, factor: Factor) {
-        self.values[lane] = factor.value;
-        self.quotients[lane] = factor.quotient;
+    const fn set(&mut self, lane: usize, constant: Constant) {
+        self.values[lane] = constant.value;
+        self.quotients[lane] = constant.quotient;
     }
 }
 
 /// Everything that the kernels know about one prime.
-pub struct Tables {
+pub(super) struct Tables {
     pub q: i16,
     /// `1 / q` modulo 2^16, for Montgomery reduction.
     pub q_inverse: i16,
     /// Multiplying by this reduces.
-    pub one: Factor,
+    pub one: Constant,
     /// `2^16 / 128`: cancels the Montgomery reduction and the inverse transform's doubling.
-    pub scale: Factor,
+    pub scale: Constant,
     /// `scale` for the first of each two lanes, and `scale * zeta` for the second.
-    pub twist: Factors<N>,
+    pub twist: Constants<N>,
     /// The twiddle of each butterfly.
-    pub forward: [Factors<{ N / 2 }>; LAYERS],
+    pub forward: [Constants<{ N / 2 }>; LAYERS],
     /// Its inverse.
-    pub inverse: [Factors<{ N / 2 }>; LAYERS],
+    pub inverse: [Constants<{ N / 2 }>; LAYERS],
 }
 
 impl Tables {
     /// The tables of prime `q` for vectors of `lanes` coefficients.
-    pub const fn new(q: i16, lanes: usize) -> Self {
+    pub(super) const fn new(q: i16, lanes: usize) -> Self {
         let q = q as i32;
         let root = root_of_unity(q);
         let scale = (1 << 16) >> LAYERS;
         let mut tables = Self {
             q: q as i16,
             q_inverse: power(q, (1 << 15) - 1, 1 << 16) as i16,
-            one: Factor::new(1, q),
-            scale: Factor::new(scale, q),
-            twist: Factors::EMPTY,
-            forward: [Factors::EMPTY; LAYERS],
-            inverse: [Factors::EMPTY; LAYERS],
+            one: Constant::new(1, q),
+            scale: Constant::new(scale, q),
+            twist: Constants::EMPTY,
+            forward: [Constants::EMPTY; LAYERS],
+            inverse: [Constants::EMPTY; LAYERS],
         };
 
         // Which coefficient each lane of each vector holds.
@@ -100,8 +100,9 @@ impl Tables {
                 let (low, _) = partners(butterfly / lanes, distance, lanes);
                 let block = held[low * lanes + butterfly % lanes] / (2 * distance);
                 let exponent = reversed((1 << layer) + block);
-                tables.forward[layer].set(butterfly, Factor::new(power(root, exponent, q), q));
-                tables.inverse[layer].set(butterfly, Factor::new(power(root, N - exponent, q), q));
+                tables.forward[layer].set(butterfly, Constant::new(power(root, exponent, q), q));
+                tables.inverse[layer]
+                    .set(butterfly, Constant::new(power(root, N - exponent, q), q));
                 butterfly += 1;
             }
             layer += 1;
@@ -112,7 +113,7 @@ impl Tables {
             let zeta = power(root, 2 * reversed(held[slot] / 2) + 1, q);
             tables
                 .twist
-                .set(slot, Factor::new(if slot % 2 == 0 { scale } else { scale * zeta }, q));
+                .set(slot, Constant::new(if slot % 2 == 0 { scale } else { scale * zeta }, q));
             slot += 1;
         }
         tables
@@ -121,7 +122,7 @@ impl Tables {
 
 /// The two vectors that meet in butterfly number `pair` of the layer at `distance`.
 #[inline(always)]
-pub const fn partners(pair: usize, distance: usize, lanes: usize) -> (usize, usize) {
+pub(super) const fn partners(pair: usize, distance: usize, lanes: usize) -> (usize, usize) {
     let stride = if distance < lanes { 1 } else { distance / lanes };
     let low = pair + (pair & !(stride - 1));
     (low, low + stride)
@@ -161,7 +162,7 @@ const fn reversed(index: usize) -> usize {
 }
 
 /// `base^exponent` modulo `modulus`.
-pub const fn power(base: i32, mut exponent: usize, modulus: i32) -> i32 {
+pub(super) const fn power(base: i32, mut exponent: usize, modulus: i32) -> i32 {
     let (mut result, mut square, modulus) = (1, base as i64, modulus as i64);
     while exponent > 0 {
         if exponent % 2 == 1 {

@@ -6,9 +6,9 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::backends;
+use crate::bytes::Zero;
 use crate::poly::pack::{Bits, Width};
 use crate::poly::{MAX_COEFFICIENT, Multiplier, N, Operand, Poly};
-use crate::wipe::Zero;
 
 fn schoolbook(terms: &[(Vec<i16>, Vec<i16>)]) -> [i16; N] {
     let mut sum = [0i32; N];
@@ -23,20 +23,21 @@ fn schoolbook(terms: &[(Vec<i16>, Vec<i16>)]) -> [i16; N] {
 }
 
 fn check_products<const K: usize>(terms: &[(Vec<i16>, Vec<i16>)]) {
-    let reduced = |poly: [i16; N]| poly.map(|c| c.rem_euclid(2 * MAX_COEFFICIENT));
-    let expected = reduced(schoolbook(&terms[..K]));
+    let expected = schoolbook(&terms[..K]);
     let poly = |coefficients: &[i16]| Poly(coefficients.try_into().unwrap());
     for backend in backends() {
         let (mut public, mut secret) = ([Operand::ZERO; K], [Multiplier::ZERO; K]);
+        let mut packed = [Zero::ZERO; K];
         for j in 0..K {
-            backend.operand(&poly(&terms[j].0), &mut public[j]);
+            backend.pack::<Bits<11>>(&poly(&terms[j].0), &mut packed[j]);
+            backend.operand::<Bits<11>>(&packed[j], &mut public[j]);
             backend.multiplier(&poly(&terms[j].1), &mut secret[j]);
         }
         let mut product = Poly([99; N]);
-        backend.dot(&public, &secret, &mut product);
-        assert_eq!(reduced(product.0), expected, "{}", backend.name());
-        backend.dot_streamed(|j, out| *out = poly(&terms[j].0), &secret, &mut product);
-        assert_eq!(reduced(product.0), expected, "{}", backend.name());
+        backend.dot(public.each_ref(), &secret, &mut product);
+        assert_eq!(product.0, expected, "{}", backend.name());
+        backend.dot_packed::<Bits<11>, K>(packed.each_ref(), &secret, &mut product);
+        assert_eq!(product.0, expected, "{}", backend.name());
     }
 }
 
@@ -50,13 +51,15 @@ fn check_packing<W: Width>(coefficients: &[i16]) {
         let mut poly = Poly(coefficients.try_into().unwrap());
         let (unsigned, centred) =
             (poly.map(|c| c & ((1 << W::BITS) - 1)), poly.map(|c| c << spare >> spare));
-        let mut bytes = std::vec![0xA5; W::LEN + 64];
-        backend.pack::<W>(&poly, &mut bytes);
-        assert_eq!(bytes[..W::LEN], expected, "{} at {} bits", backend.name(), W::BITS);
-        assert_eq!(bytes[W::LEN..], [0xA5; 64]);
-        backend.unpack::<W>(&expected, &mut poly);
+        let mut bytes = [W::Packed::ZERO; 2];
+        bytes.iter_mut().for_each(|bytes| bytes.as_mut().fill(0xA5));
+        let [bytes, beyond] = &mut bytes;
+        backend.pack::<W>(&poly, bytes);
+        assert_eq!(bytes.as_ref(), expected, "{} at {} bits", backend.name(), W::BITS);
+        assert!(beyond.as_ref().iter().all(|&byte| byte == 0xA5));
+        backend.unpack::<W>(bytes, &mut poly);
         assert_eq!(poly.0, unsigned, "{} at {} bits", backend.name(), W::BITS);
-        backend.unpack_centred::<W>(&bytes, &mut poly);
+        backend.unpack_centred::<W>(bytes, &mut poly);
         assert_eq!(poly.0, centred, "{} at {} bits", backend.name(), W::BITS);
     }
 }

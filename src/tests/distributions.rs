@@ -5,20 +5,20 @@
 
 use std::vec;
 
-use crate::backend::Backend;
-use crate::hash::{Fips202, run_all};
+use crate::bytes::Zero;
+use crate::hash::{self, Family, Fips202, Seed, Streams, seeded};
 use crate::params::NOISE_WEIGHTS;
-use crate::poly::pack::Bits;
+use crate::poly::pack::{Bits, Width};
 use crate::poly::{N, Poly};
 use crate::sampler::{fixed_weight, gaussian, matrix, sparse_cbd};
-use crate::wipe::Zero;
+use crate::simd::Backend;
 
 const K: usize = 2;
 const SEEDS: u32 = 8192;
 
 /// Requires each value from `least` up to have its share of `weights`: within six standard
 /// deviations in each position of each polynomial, and in all of them together.
-fn assert_distribution(least: i16, weights: &[u32], sample: impl Fn(Backend, &[u8]) -> [Poly; K]) {
+fn assert_distribution(least: i16, weights: &[u32], sample: impl Fn(Backend, &Seed) -> [Poly; K]) {
     let mut counts = vec![[0u32; K * N]; weights.len()];
     for index in 0..SEEDS {
         let mut seed = [0; 32];
@@ -41,16 +41,35 @@ fn assert_distribution(least: i16, weights: &[u32], sample: impl Fn(Backend, &[u
     }
 }
 
+/// The polynomials that `sample` makes of one group of streams.
+fn from_streams<F: Family>(
+    backend: Backend,
+    seed: &Seed,
+    sample: impl Fn(&F::Stream, &mut Poly),
+) -> [Poly; K] {
+    let (mut streams, mut polys) = (Streams::<F, K>::ZERO, [Poly::ZERO; K]);
+    hash::run::<Fips202>(backend, seeded(seed, streams.request(0)));
+    for (i, poly) in polys.iter_mut().enumerate() {
+        streams.read::<Fips202, _>(seed, (0, i), |stream| sample(stream, poly));
+    }
+    polys
+}
+
 #[test]
 fn secret() {
     for weight in [70, 87, 88] {
         assert_distribution(-1, &[weight, 2 * (256 - weight), weight], |backend, seed| {
-            let (mut streams, mut polys) = (Zero::ZERO, [Poly::ZERO; K]);
-            run_all::<Fips202>(fixed_weight::request::<K>(&mut streams, seed));
-            fixed_weight::sample::<Fips202, K>(backend, &streams, weight as usize, |i, poly| {
-                assert_eq!(poly.iter().filter(|&&c| c != 0).count(), weight as usize);
-                polys[i].clone_from(poly);
-            });
+            let (mut streams, mut polys) = (fixed_weight::Hwt::<K>::ZERO, [Poly::ZERO; K]);
+            hash::run::<Fips202>(backend, seeded(seed, streams.request(0)));
+            fixed_weight::sample::<Fips202, K>(
+                backend,
+                (seed, &streams),
+                weight as usize,
+                |i, poly| {
+                    assert_eq!(poly.iter().filter(|&&c| c != 0).count(), weight as usize);
+                    polys[i] = *poly;
+                },
+            );
             polys
         });
     }
@@ -60,28 +79,24 @@ fn secret() {
 fn noise() {
     assert_eq!(NOISE_WEIGHTS, [7, 67, 247, 382, 247, 67, 7]);
     assert_distribution(-3, &NOISE_WEIGHTS.map(u32::from), |backend, seed| {
-        let (mut streams, mut polys) = (Zero::ZERO, [Poly::ZERO; K]);
-        run_all::<Fips202>(gaussian::request::<K>(&mut streams, seed));
-        for (i, poly) in polys.iter_mut().enumerate() {
-            streams.read::<Fips202, _>(0, i, |stream| gaussian::add_to(backend, stream, poly));
-        }
-        polys
+        from_streams::<gaussian::Noise<K>>(backend, seed, |stream, poly| {
+            gaussian::add_to(backend, stream, poly)
+        })
     });
 }
 
 #[test]
 fn ephemeral() {
-    for r in 2..=4 {
-        assert_distribution(-1, &[r as u32, 16 - 2 * r as u32, r as u32], |backend, seed| {
-            let (mut streams, mut polys) = (Zero::ZERO, [Poly::ZERO; K]);
-            run_all::<Fips202>(sparse_cbd::request::<K>(&mut streams, seed, r));
-            for (i, poly) in polys.iter_mut().enumerate() {
-                streams
-                    .read::<Fips202, _>(0, i, |bytes| sparse_cbd::sample(backend, r, bytes, poly));
-            }
-            polys
+    fn check<W: Width>(r: u32) {
+        assert_distribution(-1, &[r, 16 - 2 * r, r], |backend, seed| {
+            from_streams::<sparse_cbd::Draws<W>>(backend, seed, |stream, poly| {
+                sparse_cbd::sample::<W>(backend, stream, poly)
+            })
         });
     }
+    check::<Bits<3>>(2);
+    check::<Bits<4>>(3);
+    check::<Bits<2>>(4);
 }
 
 /// Four bits at a time, so that each value comes often enough to count.
@@ -89,13 +104,10 @@ fn ephemeral() {
 fn matrix_entries() {
     for shift in [0, 4, 7] {
         assert_distribution(0, &[1; 16], |backend, seed| {
-            let (mut streams, mut polys) = (Zero::ZERO, [Poly::ZERO; K]);
-            run_all::<Fips202>(matrix::request::<Bits<11>, K>(&mut streams, seed));
-            for (i, poly) in polys.iter_mut().enumerate() {
-                matrix::entry::<Fips202, Bits<11>, K>(backend, &streams, (i, 1 - i), poly);
+            from_streams::<matrix::Entry<_>>(backend, seed, |stream, poly| {
+                backend.unpack::<Bits<11>>(stream, poly);
                 poly.apply(|c| c >> shift & 15);
-            }
-            polys
+            })
         });
     }
 }

@@ -1,10 +1,10 @@
 //! The fixed-weight sampler on streams that no seed would give: many discards, and too many.
 
 use super::backends;
-use crate::hash::{Fips202, Function, Job, Suite, run_all};
+use crate::bytes::Zero;
+use crate::hash::{self, Fips202, Function, Suite, seeded};
 use crate::poly::N;
-use crate::sampler::fixed_weight::{self, LEN};
-use crate::wipe::Zero;
+use crate::sampler::fixed_weight::{self, Hwt, LEN};
 
 const K: usize = 2;
 const WEIGHT: usize = 70;
@@ -42,8 +42,10 @@ struct Rigged;
 impl Suite for Rigged {
     const IS_KECCAK: bool = false;
 
-    fn run(Job { function, input, output }: Job<'_>) {
-        Fips202::run(Job::new(function, input, output));
+    type Stack = ();
+
+    fn hash(function: Function, input: [&[u8]; 2], output: &mut [u8]) {
+        Fips202::hash(function, input, output);
         let [&[start, mut main, spares, attempts, ..], &[_, attempt]] = input else {
             panic!("not a stream of the fixed-weight sampler");
         };
@@ -70,7 +72,7 @@ impl Suite for Rigged {
 fn model(sigma: &[u8], i: usize) -> ([i16; N], (u8, usize)) {
     let try_attempt = |attempt| {
         let (mut stream, suffix) = ([0; LEN], [(i * K) as u8, attempt]);
-        Rigged::run(Job::new(Function::SecretStream, [sigma, &suffix], &mut stream));
+        Rigged::hash(Function::SecretStream, [sigma, &suffix], &mut stream);
         let word = |index: usize| u16::from_le_bytes([stream[2 * index], stream[2 * index + 1]]);
         let (mut poly, mut zeros, mut spares) = ([0; N], N - WEIGHT, 0..SPARES);
         for (c, coefficient) in poly.iter_mut().enumerate() {
@@ -95,11 +97,13 @@ fn follow(Plan { start, main, spares, attempts }: Plan) -> (u8, usize) {
     let mut sigma = [0; 32];
     sigma[..4].copy_from_slice(&[start, main, spares, attempts]);
     let expected = [0, 1].map(|i| model(&sigma, i));
-    let mut streams = Zero::ZERO;
-    run_all::<Rigged>(fixed_weight::request::<K>(&mut streams, &sigma));
     for backend in backends() {
+        let mut streams = Hwt::<K>::ZERO;
+        hash::run::<Rigged>(backend, seeded(&sigma, streams.request(0)));
         let mut polys = [[0; N]; K];
-        fixed_weight::sample::<Rigged, K>(backend, &streams, WEIGHT, |i, poly| polys[i] = poly.0);
+        fixed_weight::sample::<Rigged, K>(backend, (&sigma, &streams), WEIGHT, |i, poly| {
+            polys[i] = poly.0
+        });
         assert_eq!(polys, expected.map(|(poly, _)| poly), "on {}", backend.name());
     }
     expected[0].1

@@ -4,9 +4,8 @@ mod arithmetic;
 mod distributions;
 mod exhaustive;
 mod fixed_weight;
-mod scheduler;
 
-use crate::backend::Backend;
+use crate::simd::Backend;
 
 /// Each back end that the processor has, some perhaps twice.
 fn backends() -> [Backend; 3] {

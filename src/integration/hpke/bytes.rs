@@ -35,7 +35,7 @@ public_values! {
 }
 
 macro_rules! private_keys {
-    ($($type:ident, $parse:expr;)*) => {$(
+    ($($type:ident),*) => {$(
         impl<S: KemSet<ExpandedBytes: AssocArraySize>> Serializable for $type<S> {
             type OutputSize = <S::ExpandedBytes as AssocArraySize>::Size;
 
@@ -48,24 +48,16 @@ macro_rules! private_keys {
         /// seed too.
         impl<S: KemSet<ExpandedBytes: AssocArraySize>> Deserializable for $type<S> {
             fn from_bytes(bytes: &[u8]) -> Result<Self, HpkeError> {
-                scrubbing(|| $parse(bytes).map_err(refusal))
+                let is_seed = identifiers::assigned_to::<S>().is_some() && bytes.len() == S::Seed::LEN;
+                let parse = if is_seed { Self::from_seed_bytes } else { Self::from_expanded_bytes };
+                scrubbing(|| parse(bytes).map_err(refusal))
             }
         }
     )*};
 }
 
 private_keys! {
-    DecapsulationKey, private_key;
-    PreparedDecapsulationKey, |bytes| private_key(bytes).map(|key| key.prepare());
-}
-
-fn private_key<S: KemSet>(bytes: &[u8]) -> Result<DecapsulationKey<S>, Error> {
-    if identifiers::assigned_to::<S>().is_none() || bytes.len() != S::Seed::LEN {
-        return DecapsulationKey::from_expanded_bytes(bytes);
-    }
-    let mut seed = S::Seed::zeros();
-    seed.as_mut().copy_from_slice(bytes);
-    Ok(DecapsulationKey::from_seed(&seed))
+    DecapsulationKey, PreparedDecapsulationKey
 }
 
 fn refusal(cause: Error) -> HpkeError {

@@ -3,7 +3,7 @@
 use crate::ParameterSet;
 
 /// The identifier of `S`, if it is a set of ML-KEM. No other set has one.
-pub const fn assigned_to<S: ParameterSet>() -> Option<u16> {
+pub(super) const fn assigned_to<S: ParameterSet>() -> Option<u16> {
     match S::NAME.as_bytes() {
         b"ML-KEM-512" => Some(0x0040),
         b"ML-KEM-768" => Some(0x0041),
@@ -12,7 +12,7 @@ pub const fn assigned_to<S: ParameterSet>() -> Option<u16> {
     }
 }
 
-pub const fn belongs_to_another<S: ParameterSet>(id: u16) -> bool {
+pub(super) const fn belongs_to_another<S: ParameterSet>(id: u16) -> bool {
     let is_assigned = matches!(
         id,
         0x0010..=0x0016 // DHKEM on the NIST curves and secp256k1

@@ -113,7 +113,7 @@ impl<S: KemSet, const ID: u16, F: Form<S>> hpke::Kem for Kem<S, ID, F> {
         if sender.is_some() || !F::SEALS {
             return Err(HpkeError::EncapError);
         }
-        scrubbed(S::CIPHERTEXT_LEN, || {
+        scrubbed::<Ciphertext<S>, _>(|| {
             let (ciphertext, key) = F::encapsulate(recipient, rng);
             Ok((SharedSecret(Array(*key.as_bytes())), ciphertext))
         })
@@ -127,7 +127,9 @@ impl<S: KemSet, const ID: u16, F: Form<S>> hpke::Kem for Kem<S, ID, F> {
         if sender.is_some() {
             return Err(HpkeError::DecapError);
         }
-        scrubbed(0, || Ok(SharedSecret(Array(*F::decapsulate(recipient, ciphertext).as_bytes()))))
+        scrubbed::<(), _>(|| {
+            Ok(SharedSecret(Array(*F::decapsulate(recipient, ciphertext).as_bytes())))
+        })
     }
 }
 
@@ -146,5 +148,5 @@ impl<S: KemSet, const ID: u16, F: Form<S>> Kem<S, ID, F> {
 /// Runs `make`, and erases the copies of a key that building its result leaves on the stack.
 #[inline(always)]
 fn scrubbing<T>(make: impl FnOnce() -> T) -> T {
-    scrubbed(2 * size_of::<T>(), make)
+    scrubbed::<[T; 2], T>(make)
 }

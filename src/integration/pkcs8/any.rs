@@ -123,7 +123,7 @@ macro_rules! any_types {
         impl Clone for AnyDecapsulationKey {
             fn clone(&self) -> Self {
                 match self {
-                    $($(#[$cfg])* Self::$variant(key) => scrubbed(size_of::<Self>(), || Self::$variant(key.clone())),)*
+                    $($(#[$cfg])* Self::$variant(key) => scrubbed::<Self, _>(|| Self::$variant(key.clone())),)*
                 }
             }
         }
@@ -201,14 +201,14 @@ fn wrapped<K, E>(
     variant: fn(K) -> AnyDecapsulationKey,
     make: impl FnOnce() -> Result<K, E>,
 ) -> Result<AnyDecapsulationKey, E> {
-    scrubbed(4 * size_of::<K>(), || make().map(variant))
+    scrubbed::<[K; 4], _>(|| make().map(variant))
 }
 
 fn encapsulate<S: ParameterSet, R: TryCryptoRng + ?Sized>(
     key: &EncapsulationKey<S>,
     rng: &mut R,
 ) -> Result<(Vec<u8>, SharedKey), R::Error> {
-    scrubbed(2 * S::CIPHERTEXT_LEN, || {
+    scrubbed::<[S::CiphertextBytes; 2], _>(|| {
         let (ciphertext, shared) = key.try_encapsulate_with_rng(rng)?;
         Ok((ciphertext.as_bytes().into(), shared))
     })

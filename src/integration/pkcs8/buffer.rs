@@ -4,10 +4,10 @@ use alloc::vec::Vec;
 
 /// Wiped on drop in one sweep, where `Zeroizing<Vec<u8>>` makes a store for each byte. Allocate
 /// the capacity up front and never shorten it: only the present contents are wiped.
-pub struct Buffer(pub Vec<u8>);
+pub(super) struct Buffer(pub Vec<u8>);
 
 impl Buffer {
-    pub fn zeros(len: usize) -> Self {
+    pub(super) fn zeros(len: usize) -> Self {
         Self(alloc::vec![0; len])
     }
 }

@@ -122,7 +122,7 @@ fn from_seed_slice<S: ParameterSet>(bytes: &[u8]) -> Result<DecapsulationKey<S>,
     if actual != expected {
         return Err(crate::Error::Length { item: "seed", set: S::NAME, expected, actual }.into());
     }
-    scrubbed(0, || {
+    scrubbed::<(), _>(|| {
         let mut seed = S::Seed::zeros();
         seed.as_mut().copy_from_slice(bytes);
         Ok(DecapsulationKey::from_seed(&seed))
@@ -139,7 +139,7 @@ fn public_bytes<S: AssociatedOid>(field: BitStringRef<'_>) -> Result<&[u8], Erro
 }
 
 /// Parses the outer structure of a key file.
-pub fn parse<'a, T: Decode<'a>>(bytes: &'a [u8]) -> Result<T, Error> {
+pub(super) fn parse<'a, T: Decode<'a>>(bytes: &'a [u8]) -> Result<T, Error> {
     T::from_der(bytes).map_err(|_| explain(bytes))
 }
 

@@ -14,10 +14,10 @@ const MAX_PBKDF2_ITERATIONS: u32 = 10_000_000;
 const MAX_SCRYPT_BLOCKS: u64 = 1 << 23;
 
 /// Stack for the key derivation and AES's round keys.
-const CIPHER_STACK: usize = 16 << 10;
+type CipherStack = [u8; 16 << 10];
 
 /// Passes the PKCS#8 inside an EncryptedPrivateKeyInfo to `read`.
-pub fn decrypt<K>(
+pub(super) fn decrypt<K>(
     encrypted: &[u8],
     password: &[u8],
     read: fn(&[u8]) -> Result<K, Error>,
@@ -32,7 +32,7 @@ pub fn decrypt<K>(
     check_cost(&scheme.kdf)?;
 
     let mut buffer = Buffer(info.encrypted_data.as_bytes().into());
-    let plain = scrubbed(CIPHER_STACK, || scheme.decrypt_in_place(password, &mut buffer.0))
+    let plain = scrubbed::<CipherStack, _>(|| scheme.decrypt_in_place(password, &mut buffer.0))
         .map_err(|cause| match cause {
             pkcs5::Error::DecryptFailed => Error::WrongPassword,
             _ => Error::UnsupportedEncryption,

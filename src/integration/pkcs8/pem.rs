@@ -15,19 +15,19 @@ use super::Error;
 use super::buffer::Buffer;
 
 /// The largest key takes under 5 KiB. The rest is room for certificates and text around it.
-pub const MAX_LEN: usize = 1 << 20;
+pub(super) const MAX_LEN: usize = 1 << 20;
 
 /// A longer label may be the key itself, on a line that lost its break.
 const MAX_LABEL_LEN: usize = 40;
 
-pub const PRIVATE: &str = "PRIVATE KEY";
-pub const PUBLIC: &str = "PUBLIC KEY";
-pub const ENCRYPTED: &str = "ENCRYPTED PRIVATE KEY";
+pub(super) const PRIVATE: &str = "PRIVATE KEY";
+pub(super) const PUBLIC: &str = "PUBLIC KEY";
+pub(super) const ENCRYPTED: &str = "ENCRYPTED PRIVATE KEY";
 
 const DASHES: &[u8] = b"-----";
 
 /// The DER in the block of `text` that has this label.
-pub fn decode(text: &[u8], label: &str) -> Result<Buffer, Error> {
+pub(super) fn decode(text: &[u8], label: &str) -> Result<Buffer, Error> {
     if text.len() > MAX_LEN {
         return Err(Error::TooLong);
     }
@@ -154,7 +154,7 @@ impl<'a> Lines<'a> {
 }
 
 /// What to look for in the file. The library's own messages speak in the terms of RFC 7468.
-pub fn fault(cause: &pem::Error) -> &'static str {
+pub(super) fn fault(cause: &pem::Error) -> &'static str {
     match cause {
         pem::Error::Preamble => "no line starts with -----BEGIN (the text must be ASCII or UTF-8)",
         pem::Error::Label => {

@@ -19,7 +19,7 @@ use crate::{
 /// Runs a reader, and erases the copies of the key that passing it up leaves on the stack.
 #[inline(always)]
 fn scrubbing<K, E>(read: impl FnOnce() -> Result<K, E>) -> Result<K, E> {
-    scrubbed(4 * size_of::<K>(), read)
+    scrubbed::<[K; 4], _>(read)
 }
 
 macro_rules! readers {

@@ -54,12 +54,12 @@ macro_rules! oids {
 
 with_sets!(oids);
 
-pub fn is_ml_kem(oid: ObjectIdentifier) -> bool {
+pub(super) fn is_ml_kem(oid: ObjectIdentifier) -> bool {
     oid.parent() == Some(NIST_KEMS)
 }
 
 /// The feature that would add the set with this OID, if it is off.
-pub fn missing_feature(oid: ObjectIdentifier) -> Option<&'static str> {
+pub(super) fn missing_feature(oid: ObjectIdentifier) -> Option<&'static str> {
     match oid.parent()? {
         HYBRIDS if cfg!(not(feature = "hybrid")) => Some("hybrid"),
         NIST_KEMS if cfg!(not(feature = "ml-kem")) => Some("ml-kem"),

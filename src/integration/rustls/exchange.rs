@@ -19,23 +19,21 @@ use rustls::{NamedGroup, PeerMisbehaved, ProtocolVersion};
 use super::Error;
 use crate::params::Bytes;
 use crate::wipe::scrubbed;
-use crate::{DecapsulationKey, EncapsulationKeyRef, ParameterSet, SharedKey};
+use crate::{EncapsulationKeyRef, ParameterSet, PreparedDecapsulationKey, SharedKey};
 
 /// A group as rustls holds it. Ours are leaked to get this lifetime.
-pub type Group = &'static dyn SupportedKxGroup;
-
-type ClientKey<S> = DecapsulationKey<S>;
+pub(super) type Group = &'static dyn SupportedKxGroup;
 
 const X25519_LEN: usize = 32;
 const INVALID_SHARE: rustls::Error = rustls::Error::PeerMisbehaved(PeerMisbehaved::InvalidKeyShare);
 
 /// `S` alone, on the provider's generator.
-pub fn pure<S: ParameterSet>(name: NamedGroup, provider: &CryptoProvider) -> Group {
+pub(super) fn pure<S: ParameterSet>(name: NamedGroup, provider: &CryptoProvider) -> Group {
     Exchange::<S>::leaked(name, provider, None)
 }
 
 /// `S` joined to the provider's X25519.
-pub fn with_x25519<S: ParameterSet>(
+pub(super) fn with_x25519<S: ParameterSet>(
     name: NamedGroup,
     provider: &CryptoProvider,
 ) -> Result<Group, Error> {
@@ -61,9 +59,11 @@ impl<S: ParameterSet> Exchange<S> {
 impl<S: ParameterSet> SupportedKxGroup for Exchange<S> {
     fn start(&self) -> Result<Box<dyn ActiveKeyExchange>, rustls::Error> {
         let x25519 = self.x25519.map(|group| group.start()).transpose()?;
-        // The key passes through the stack on its way to the heap.
-        scrubbed(3 * size_of::<Offer<S>>(), || {
-            let key = ClientKey::<S>::try_generate_from_rng(&mut { self.random })?;
+        scrubbed::<Offer<S>, _>(|| {
+            // One draw, as each may be a system call.
+            let mut seed = S::Seed::zeros();
+            self.random.0.fill(seed.as_mut())?;
+            let key = PreparedDecapsulationKey::<S>::from_seed(&seed);
             let x25519_share = x25519.as_ref().map_or(&[][..], |x25519| x25519.pub_key());
             let share = [key.encapsulation_key().as_bytes(), x25519_share].concat();
             Ok(Box::new(Offer { name: self.name, key, x25519, share }) as Box<_>)
@@ -77,7 +77,7 @@ impl<S: ParameterSet> SupportedKxGroup for Exchange<S> {
         let x25519_share = x25519.as_ref().map_or(&[][..], |x25519| &x25519.pub_key);
 
         let mut ciphertext = S::CiphertextBytes::zeros();
-        let secret = scrubbed(0, || {
+        let secret = scrubbed::<(), _>(|| {
             let key = public.encapsulate_into(&mut { self.random }, &mut ciphertext);
             key.map(|key| join(&key, x25519.as_ref().map(|x25519| &x25519.secret)))
         })?;
@@ -102,7 +102,7 @@ impl<S: ParameterSet> SupportedKxGroup for Exchange<S> {
 /// A client's half of an exchange, waiting for the server's share.
 struct Offer<S: ParameterSet> {
     name: NamedGroup,
-    key: ClientKey<S>,
+    key: PreparedDecapsulationKey<S>,
     x25519: Option<Box<dyn ActiveKeyExchange>>,
     share: Vec<u8>,
 }
@@ -111,7 +111,7 @@ impl<S: ParameterSet> ActiveKeyExchange for Offer<S> {
     fn complete(mut self: Box<Self>, share: &[u8]) -> Result<SharedSecret, rustls::Error> {
         let (ciphertext, rest) = split(share, S::CIPHERTEXT_LEN, self.x25519.is_some())?;
         let x25519 = self.x25519.take().map(|x25519| x25519.complete(rest)).transpose()?;
-        scrubbed(0, || {
+        scrubbed::<(), _>(|| {
             let key = self.key.decapsulate_bytes(ciphertext).map_err(|_| INVALID_SHARE)?;
             Ok(join(&key, x25519.as_ref()))
         })

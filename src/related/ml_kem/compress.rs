@@ -21,21 +21,21 @@ fn divide(x: i16, bits: usize) -> (i16, i16) {
 
 /// `x * 2^bits mod Q`, in `[0, Q)`.
 #[inline(always)]
-pub fn reduce_shifted(x: i16, bits: usize) -> i16 {
+pub(super) fn reduce_shifted(x: i16, bits: usize) -> i16 {
     let add_q_if_negative = |r: i16| r.wrapping_add(Q & (r >> 15));
     add_q_if_negative(add_q_if_negative(divide(x, bits).1).wrapping_sub(Q))
 }
 
 /// FIPS 203's `Compress`, modulo `2^bits`, of any representative that [`divide`] takes.
 #[inline(always)]
-pub fn compress(x: i16, bits: usize) -> i16 {
+pub(super) fn compress(x: i16, bits: usize) -> i16 {
     let (quotient, remainder) = divide(x, bits);
     quotient.wrapping_sub((Q / 2).wrapping_sub(remainder) >> 15)
 }
 
 /// FIPS 203's `Decompress`, for `0 <= y < 2^bits`.
 #[inline(always)]
-pub fn decompress(y: i16, bits: usize) -> i16 {
+pub(super) fn decompress(y: i16, bits: usize) -> i16 {
     mul_high(y << (15 - bits), 4 * Q).wrapping_add(1) >> 1
 }
 

@@ -13,60 +13,76 @@
 //! The seed is `d || z`, and the expanded key is the standard's `dk`. Imports make the standard's
 //! checks: [`Error::CoefficientRange`](crate::Error::CoefficientRange) for an encapsulation key,
 //! also when it is inside a decapsulation key, and
-//! [`Error::HashMismatch`](crate::Error::HashMismatch) for a decapsulation key.
+//! [`Error::HashMismatch`](crate::Error::HashMismatch) for a decapsulation key. They also refuse a
+//! secret that does not fit its public key, as [`Error::ForeignPublicKey`](crate::Error::ForeignPublicKey).
 //!
 //! This implementation has no FIPS validation.
 
 mod compress;
-pub(crate) mod pke;
+pub(crate) mod fo;
+mod pke;
 mod sampler;
 
-use crate::hash::{Fips202, Function, Job};
-use crate::kem::rules::Rules;
+use crate::hash::{Fips202, Suite};
+use crate::poly::pack::Width;
+use crate::scheme::ParameterSet;
 
-/// The rules of FIPS 203 at rank `K`.
-#[doc(hidden)]
-pub struct Fips203<const K: usize>;
+mod member {
+    use super::*;
 
-impl<const K: usize> Rules for Fips203<K> {
-    const SEED_DRAWS: &'static [usize] = &[64];
-    const SEED_SUFFIX: &'static [u8] = &[K as u8];
-    const KYBER_LAYOUT: bool = true;
-    const G: Function = Function::WideDigest;
-    const COINS_HALF: usize = 1;
+    /// A set of the Kyber family, besides its rank.
+    pub trait Member: ParameterSet {
+        /// Whether it hashes as Kyber does, and not as ML-KEM.
+        const IS_ROUND_3: bool;
 
-    #[inline(always)]
-    fn rejection_job<'a>(z: &'a [u8], ciphertext: &'a [u8], hash: &'a mut [u8; 64]) -> Job<'a> {
-        Job::new(Function::Derive, [z, ciphertext], &mut hash[32..])
+        /// `2 eta_1`.
+        type Eta1: Width;
+        /// `d_u`.
+        type U: Width;
+        /// `d_v`.
+        type V: Width;
+        type Suite: Suite;
     }
 }
 
-/// Declares sets of the Kyber family from their rank, rules and suite.
+pub(crate) use self::member::Member;
+
+/// Declares sets of the Kyber family. The other parameters follow from the rank.
 macro_rules! kyber_family {
-    ($($(#[$doc:meta])* $set:ident = $name:literal, $k:literal, $rules:ty, $suite:ty;)*) => {$(
+    (is_round_3: $round_3:literal; $($(#[$doc:meta])* $set:ident = $name:literal, $k:literal, $suite:ty;)*) => {$(
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub struct $set;
 
         const _: () = {
-            use $crate::poly::pack::Width;
-            use $crate::related::ml_kem::pke::{Key, KyberPke, Level, Rank};
+            use $crate::poly::pack::Bits;
+            use $crate::related::ml_kem::{Member, fo::Kyber};
 
-            impl $crate::ParameterSet for $set {
-                $crate::__set_items! {
-                    name: $name,
-                    scheme: $crate::kem::fo::Fo<KyberPke<$rules, $suite, $k>>,
-                    seed: 64,
-                    message: 32,
-                    public: $k * Key::LEN + 32,
-                    private: $k * Key::LEN + 32,
-                    ciphertext: $k * <Rank<$k> as Level>::U::LEN + <Rank<$k> as Level>::V::LEN,
-                    digest: 32,
-                }
+            const D_U: usize = if $k == 4 { 11 } else { 10 };
+            const D_V: usize = if $k == 4 { 5 } else { 4 };
+
+            impl Member for $set {
+                const IS_ROUND_3: bool = $round_3;
+
+                type Eta1 = Bits<{ if $k == 2 { 6 } else { 4 } }>;
+                type U = Bits<D_U>;
+                type V = Bits<D_V>;
+                type Suite = $suite;
+            }
+
+            $crate::__parameter_set! {
+                $set: $crate::scheme::Sealed;
+                name: $name,
+                scheme: Kyber<Self, $k>,
+                seed: 64,
+                message: 32,
+                public: 384 * $k + 32,
+                expanded: 768 * $k + 96,
+                ciphertext: 32 * ($k * D_U + D_V),
             }
         };
 
-        $crate::kem::traits::kem_set!($set);
+        $crate::keys::kem_set!($set);
     )*};
 }
 
@@ -74,10 +90,11 @@ macro_rules! kyber_family {
 pub(crate) use kyber_family;
 
 kyber_family! {
+    is_round_3: false;
     /// ML-KEM-512: NIST level 1.
-    MlKem512 = "ML-KEM-512", 2, Fips203<2>, Fips202;
+    MlKem512 = "ML-KEM-512", 2, Fips202;
     /// ML-KEM-768: NIST level 3.
-    MlKem768 = "ML-KEM-768", 3, Fips203<3>, Fips202;
+    MlKem768 = "ML-KEM-768", 3, Fips202;
     /// ML-KEM-1024: NIST level 5.
-    MlKem1024 = "ML-KEM-1024", 4, Fips203<4>, Fips202;
+    MlKem1024 = "ML-KEM-1024", 4, Fips202;
 }

@@ -1,266 +1,276 @@
 //! K-PKE, the encryption scheme of ML-KEM and Kyber (FIPS 203, algorithms 13 to 15).
 
-use core::marker::PhantomData;
+use core::iter::zip;
 
+use subtle::{Choice, ConstantTimeEq};
+
+use super::Member;
 use super::compress::{compress, decompress, reduce_shifted};
-use super::sampler::{Matrix, Noise, entry, noise, request_matrix, request_noise};
-use crate::backend::Backend;
-use crate::error::Error;
-use crate::hash::{Job, Suffix, Suite};
-use crate::kem::pke::{Pke, Recipient, Sink};
-use crate::kem::rules::Rules;
+use super::sampler::{Noise, Row, entry, noise};
+use crate::bytes::{Zero, split};
+use crate::hash::{Jobs, Seed};
+use crate::kem::pke::Packed;
+use crate::kem::sink::Sink;
 use crate::poly::Poly;
 use crate::poly::pack::{Bits, Width};
+use crate::simd::Backend;
 use crate::simd::field::Q;
-use crate::taint::declassify;
-use crate::wipe::Zero;
 
 /// The width of a key's coefficients.
-pub type Key = Bits<12>;
+pub(super) type Key = Bits<12>;
 
-const ETA_2: usize = 2;
+/// `2 eta_2`.
+type Eta2 = Bits<4>;
 
-/// The parameters that follow from the rank.
-pub trait Level {
-    const ETA_1: usize;
-    /// `d_u`.
-    type U: Width;
-    /// `d_v`.
-    type V: Width;
+/// A vector of spectra, as the right-hand side of inner products.
+pub(super) type Twisted<const K: usize> = [[Poly; 2]; K];
+
+/// An encapsulation key, ready to multiply, and `H(ek)`.
+#[derive(Clone, Copy)]
+pub struct PreparedKey<const K: usize> {
+    /// `A`, row by row.
+    pub a: [[Poly; K]; K],
+    pub t: [Poly; K],
+    pub hash: [u8; 32],
 }
 
-pub struct Rank<const K: usize>;
-
-impl Level for Rank<2> {
-    const ETA_1: usize = 3;
-    type U = Bits<10>;
-    type V = Bits<4>;
+impl<const K: usize> Zero for PreparedKey<K> {
+    const ZERO: Self = Self { a: Zero::ZERO, t: Zero::ZERO, hash: Zero::ZERO };
 }
 
-impl Level for Rank<3> {
-    const ETA_1: usize = 2;
-    type U = Bits<10>;
-    type V = Bits<4>;
+/// An encapsulation key in either of the forms that encryption takes.
+#[derive(Clone, Copy)]
+pub(super) enum Recipient<'a, const K: usize> {
+    /// `t`, `rho`, and the streams of `A`.
+    Packed(&'a Packed<Key, K>, &'a Seed, &'a [Row<K>; K]),
+    Prepared(&'a PreparedKey<K>),
 }
 
-impl Level for Rank<4> {
-    const ETA_1: usize = 2;
-    type U = Bits<11>;
-    type V = Bits<5>;
+/// `ek = (t, rho)`.
+#[inline(always)]
+pub(super) fn parse_public<S: Member, const K: usize>(
+    ek: &S::PublicBytes,
+) -> (&Packed<Key, K>, &Seed) {
+    split(ek)
 }
 
-type U<const K: usize> = <Rank<K> as Level>::U;
-type V<const K: usize> = <Rank<K> as Level>::V;
+/// The streams of `y`, `e1` and `e2`.
+pub(super) struct Randomness<S: Member, const K: usize>(
+    Noise<S::Eta1, K>,
+    Noise<Eta2, K>,
+    Noise<Eta2, 1>,
+);
 
-/// A vector of transforms, as the right-hand side of inner products.
-type Twisted<const K: usize> = [[Poly; 2]; K];
-
-pub struct KyberPke<R, H, const K: usize>(PhantomData<(R, H)>);
-
-impl<R: Rules + 'static, H: Suite, const K: usize> Pke for KyberPke<R, H, K>
-where
-    Rank<K>: Level,
-{
-    type Suite = H;
-    type Rules = R;
-    const SECRET_LEN: usize = K * Key::LEN;
-    const MESSAGE_LEN: usize = 32;
-    const PREPARED_WORKSPACE: usize = size_of::<(Twisted<K>, [Poly; K], [Poly; 3])>();
-    const PLAIN_WORKSPACE: usize = Self::PREPARED_WORKSPACE + size_of::<[Poly; 2]>();
-    const NARROW_WORKSPACE: usize = Self::PLAIN_WORKSPACE;
-
-    /// `A`, `s` and `e`.
-    type KeyStreams = (Matrix<K>, Noise<K>, Noise<K>);
-    type Matrix = Matrix<K>;
-    /// `y`, `e1` and `e2`.
-    type Randomness = (Noise<K>, Noise<K>, Noise<1>);
-    /// The columns of `A`, and `t`.
-    type PreparedPublic = ([[Poly; K]; K], [Poly; K]);
-    type PreparedSecret = Twisted<K>;
+impl<S: Member, const K: usize> Randomness<S, K> {
+    pub(super) const BLANK: Self = Self(Zero::ZERO, Zero::ZERO, Zero::ZERO);
 
     #[inline(always)]
-    fn request_key<'a>(
-        (a, s, e): &'a mut Self::KeyStreams,
-        seeds: &'a [u8; 64],
-    ) -> impl Iterator<Item = Job<'a>> {
-        let (mut rho, sigma) = (seeds.as_chunks::<32>().0[0], &seeds[32..]);
-        // Public: rho ends the public key.
-        declassify(&mut rho);
-        let eta = Rank::<K>::ETA_1;
-        request_matrix(a, &rho)
-            .chain(request_noise(s, sigma, eta, |_, i| Suffix::one(i)))
-            .chain(request_noise(e, sigma, eta, |_, i| Suffix::one(K + i)))
+    pub(super) fn request(&mut self) -> impl Jobs<Seed> {
+        (self.0.request(0), self.1.request(K), self.2.request(2 * K))
+    }
+}
+
+/// Samples `s`, both to store and to multiply by.
+#[inline(never)]
+pub(super) fn sample_secret<S: Member, const K: usize>(
+    backend: Backend,
+    s: (&Seed, &Noise<S::Eta1, K>),
+    dk: &mut Packed<Key, K>,
+    s_hat: &mut Twisted<K>,
+) {
+    let mut poly = Poly::ZERO;
+    for (j, (s_hat, packed)) in zip(s_hat, dk).enumerate() {
+        noise::<S::Suite, S::Eta1, K>(backend, s, (0, j), &mut poly);
+        backend.field_ntt(&poly, &mut s_hat[0]);
+        backend.combine(&mut poly, &s_hat[0], |_, s| reduce_shifted(s, 0));
+        backend.pack::<Key>(&poly, packed);
+        backend.field_twist(s_hat);
+    }
+}
+
+#[inline(always)]
+pub(super) fn sample_row<S: Member, const K: usize>(
+    backend: Backend,
+    streams: (&Seed, &Row<K>),
+    i: usize,
+    row: &mut [Poly; K],
+) {
+    for (j, a_ij) in row.iter_mut().enumerate() {
+        entry::<S::Suite, K>(backend, streams, (i, j), a_ij);
+    }
+}
+
+/// Polynomial `i` of `t = A s + e`, given row `i` of `A`.
+#[inline(never)]
+pub(super) fn public_polynomial<S: Member, const K: usize>(
+    backend: Backend,
+    row: &[Poly; K],
+    s_hat: &Twisted<K>,
+    e: (&Seed, &Noise<S::Eta1, K>),
+    i: usize,
+    t: &mut Poly,
+) {
+    let mut poly = Poly::ZERO;
+    noise::<S::Suite, S::Eta1, K>(backend, e, (K, i), &mut poly);
+    backend.field_ntt(&poly, t);
+    backend.field_dot(row.each_ref(), s_hat, &mut poly);
+    // The shift makes up for the product's factor 1/128.
+    backend.combine(t, &poly, |e, a_s| reduce_shifted(e.wrapping_add(reduce_shifted(a_s, 7)), 0));
+}
+
+pub(super) fn unpack_secret<const K: usize>(
+    backend: Backend,
+    dk: &Packed<Key, K>,
+    s_hat: &mut Twisted<K>,
+) {
+    for (s_hat, packed) in zip(s_hat, dk) {
+        backend.unpack::<Key>(packed, &mut s_hat[0]);
+        backend.field_twist(s_hat);
+    }
+}
+
+/// `u = A^T y + e1` and `v = t . y + e2 + decompress(m)`, both compressed.
+#[inline(never)]
+pub(super) fn encrypt<S: Member, const K: usize>(
+    backend: Backend,
+    key: Recipient<'_, K>,
+    message: &[u8; 32],
+    (coins, Randomness(y, e1, e2)): (&Seed, &Randomness<S, K>),
+    ciphertext: &mut Sink<'_, S::U, S::V, K>,
+) {
+    let mut y_hat = Twisted::<K>::ZERO;
+    let mut column = [Poly::ZERO; K];
+    let mut c = Poly::ZERO;
+    let mut small = Poly::ZERO;
+    for (j, y_hat) in y_hat.iter_mut().enumerate() {
+        noise::<S::Suite, S::Eta1, K>(backend, (coins, y), (0, j), &mut small);
+        backend.field_ntt(&small, &mut y_hat[0]);
+        backend.field_twist(y_hat);
     }
 
-    #[inline(always)]
-    fn request_matrix<'a>(a: &'a mut Matrix<K>, public: &'a [u8]) -> impl Iterator<Item = Job<'a>> {
-        request_matrix(a, &public[K * Key::LEN..])
-    }
-
-    #[inline(always)]
-    fn request_randomness<'a>(
-        (y, e1, e2): &'a mut Self::Randomness,
-        coins: &'a [u8],
-    ) -> impl Iterator<Item = Job<'a>> {
-        request_noise(y, coins, Rank::<K>::ETA_1, |_, i| Suffix::one(i))
-            .chain(request_noise(e1, coins, ETA_2, |_, i| Suffix::one(K + i)))
-            .chain(request_noise(e2, coins, ETA_2, |_, _| Suffix::one(2 * K)))
-    }
-
-    /// `t = A s + e`, all transformed.
-    #[inline(never)]
-    fn generate(
-        backend: Backend,
-        (a, s, e): &Self::KeyStreams,
-        secret: &mut [u8],
-        public: &mut [u8],
-    ) {
-        let (field, eta) = (backend.field(), Rank::<K>::ETA_1);
-        let mut s_hat = Twisted::<K>::ZERO;
-        let mut row = [Poly::ZERO; K];
-        let mut poly = Poly::ZERO;
-        let mut t = Poly::ZERO;
-        for (j, s_hat) in s_hat.iter_mut().enumerate() {
-            noise::<H, K>(backend, s, j, eta, &mut poly);
-            field.ntt(&poly, &mut s_hat[0]);
-            backend.combine(&mut poly, &s_hat[0], |_, s| reduce_shifted(s, 0));
-            backend.pack::<Key>(&poly, &mut secret[j * Key::LEN..]);
-            field.twist(s_hat);
-        }
-        for i in 0..K {
-            noise::<H, K>(backend, e, i, eta, &mut poly);
-            field.ntt(&poly, &mut t);
-            for (j, a_ij) in row.iter_mut().enumerate() {
-                entry::<H, K>(backend, a, (i, j), a_ij);
-            }
-            field.dot(&row, &s_hat, &mut poly);
-            // The shift makes up for the product's factor 1/128.
-            backend.combine(&mut t, &poly, |e, a_s| {
-                reduce_shifted(e.wrapping_add(reduce_shifted(a_s, 7)), 0)
-            });
-            backend.pack::<Key>(&t, &mut public[i * Key::LEN..]);
-        }
-        public[K * Key::LEN..].copy_from_slice(a.seed());
-    }
-
-    fn check_public(backend: Backend, public: &[u8]) -> Result<(), Error> {
-        let mut t = Poly::ZERO;
-        let mut room = 0;
-        for packed in public.chunks_exact(Key::LEN) {
-            backend.unpack::<Key>(packed, &mut t);
-            room |=
-                backend.vectorised(|| t.iter().fold(0, |any, &c| any | (Q - 1).wrapping_sub(c)));
-        }
-        let mut in_range = room >= 0;
-        // Public: the caller receives the verdict.
-        declassify(&mut in_range);
-        if in_range { Ok(()) } else { Err(Error::CoefficientRange) }
-    }
-
-    fn check(backend: Backend, _secret: &[u8], public: &[u8]) -> Result<(), Error> {
-        Self::check_public(backend, public)
-    }
-
-    fn prepare_public(
-        backend: Backend,
-        public: &[u8],
-        a: &Matrix<K>,
-        (columns, t): &mut Self::PreparedPublic,
-    ) {
-        for (i, column) in columns.iter_mut().chain([t]).enumerate() {
-            Self::load_column(backend, public, a, i, column);
-        }
-    }
-
-    fn prepare_secret(backend: Backend, secret: &[u8], s_hat: &mut Twisted<K>) {
-        for (s_hat, packed) in s_hat.iter_mut().zip(secret.chunks_exact(Key::LEN)) {
-            backend.unpack::<Key>(packed, &mut s_hat[0]);
-            backend.field().twist(s_hat);
-        }
-    }
-
-    /// `u = A^T y + e1` and `v = t . y + e2 + decompress(m)`, both compressed.
-    #[inline(never)]
-    fn encrypt(
-        backend: Backend,
-        key: Recipient<'_, Self>,
-        message: &[u8],
-        (y, e1, e2): &Self::Randomness,
-        ciphertext: &mut Sink<'_>,
-    ) {
-        let field = backend.field();
-        let mut y_hat = Twisted::<K>::ZERO;
-        let mut column = [Poly::ZERO; K];
-        let mut c = Poly::ZERO;
-        let mut small = Poly::ZERO;
-        for (j, y_hat) in y_hat.iter_mut().enumerate() {
-            noise::<H, K>(backend, y, j, Rank::<K>::ETA_1, &mut small);
-            field.ntt(&small, &mut y_hat[0]);
-            field.twist(y_hat);
-        }
-        let mut column_times_y = |i: usize, c: &mut Poly| {
-            let column = match key {
-                Recipient::Prepared((columns, t)) => columns.get(i).unwrap_or(t),
-                Recipient::Packed(public, a) => {
-                    Self::load_column(backend, public, a, i, &mut column);
-                    &column
+    for i in 0..K {
+        let column = match key {
+            Recipient::Prepared(key) => key.a.each_ref().map(|row| &row[i]),
+            Recipient::Packed(_, rho, a) => {
+                for (j, (row, out)) in zip(a, &mut column).enumerate() {
+                    entry::<S::Suite, K>(backend, (rho, row), (j, i), out);
                 }
-            };
-            field.dot(column, &y_hat, c);
-            field.inverse_ntt(c);
+                column.each_ref()
+            }
         };
-
-        for i in 0..K {
-            column_times_y(i, &mut c);
-            noise::<H, K>(backend, e1, i, ETA_2, &mut small);
-            backend.combine(&mut c, &small, |u, e| compress(u.wrapping_add(e), U::<K>::BITS));
-            ciphertext.put::<U<K>>(backend, i * U::<K>::LEN, &c);
-        }
-
-        column_times_y(K, &mut c);
-        backend.unpack::<Bits<1>>(message, &mut small);
-        backend.combine(&mut c, &small, |v, bit| v.wrapping_add(decompress(bit, 1)));
-        noise::<H, 1>(backend, e2, 0, ETA_2, &mut small);
-        backend.combine(&mut c, &small, |v, e| compress(v.wrapping_add(e), V::<K>::BITS));
-        ciphertext.put::<V<K>>(backend, K * U::<K>::LEN, &c);
+        backend.field_dot(column, &y_hat, &mut c);
+        backend.field_inverse_ntt(&mut c);
+        noise::<S::Suite, Eta2, K>(backend, (coins, e1), (K, i), &mut small);
+        backend.combine(&mut c, &small, |u, e| compress(u.wrapping_add(e), S::U::BITS));
+        ciphertext.put_c1::<S::U>(backend, i, &c);
     }
 
-    /// `compress(v - s . u)`.
-    #[inline(never)]
-    fn decrypt(backend: Backend, s_hat: &Twisted<K>, ciphertext: &[u8], message: &mut [u8]) {
-        let field = backend.field();
-        let mut u_hat = [Poly::ZERO; K];
-        let mut c = Poly::ZERO;
-        let mut w = Poly::ZERO;
-        for (j, u_hat) in u_hat.iter_mut().enumerate() {
-            backend.unpack::<U<K>>(&ciphertext[j * U::<K>::LEN..], &mut c);
-            backend.apply(&mut c, |u| decompress(u, U::<K>::BITS));
-            field.ntt(&c, u_hat);
+    let t = match key {
+        Recipient::Prepared(key) => &key.t,
+        Recipient::Packed(t, ..) => {
+            zip(t, &mut column).for_each(|(packed, out)| backend.unpack::<Key>(packed, out));
+            &column
         }
-        field.dot(&u_hat, s_hat, &mut w);
-        field.inverse_ntt(&mut w);
-        backend.unpack::<V<K>>(&ciphertext[K * U::<K>::LEN..], &mut c);
-        backend
-            .combine(&mut w, &c, |w, v| compress(decompress(v, V::<K>::BITS).wrapping_sub(w), 1));
-        backend.pack::<Bits<1>>(&w, message);
-    }
+    };
+    backend.field_dot(t.each_ref(), &y_hat, &mut c);
+    backend.field_inverse_ntt(&mut c);
+    backend.unpack::<Bits<1>>(message, &mut small);
+    backend.combine(&mut c, &small, |v, bit| v.wrapping_add(decompress(bit, 1)));
+    noise::<S::Suite, Eta2, 1>(backend, (coins, e2), (2 * K, 0), &mut small);
+    backend.combine(&mut c, &small, |v, e| compress(v.wrapping_add(e), S::V::BITS));
+    ciphertext.put_c2::<S::V>(backend, &c);
 }
 
-impl<R, H: Suite, const K: usize> KyberPke<R, H, K> {
-    /// Column `i` of `A`, or `t` for `i = K`.
-    fn load_column(
-        backend: Backend,
-        public: &[u8],
-        a: &Matrix<K>,
-        i: usize,
-        column: &mut [Poly; K],
-    ) {
-        for (j, poly) in column.iter_mut().enumerate() {
-            if i < K {
-                entry::<H, K>(backend, a, (j, i), poly);
-            } else {
-                backend.unpack::<Key>(&public[j * Key::LEN..], poly);
-            }
+/// `compress(v - s . u)`. It unpacks `s` from `dk`, unless the key is prepared.
+#[inline(never)]
+pub(super) fn decrypt<S: Member, const K: usize>(
+    backend: Backend,
+    (dk, prepared): (&Packed<Key, K>, Option<&Twisted<K>>),
+    ciphertext: &S::CiphertextBytes,
+    message: &mut [u8; 32],
+) {
+    let mut unpacked;
+    let s_hat = match prepared {
+        Some(s_hat) => s_hat,
+        None => {
+            unpacked = Twisted::<K>::ZERO;
+            unpack_secret(backend, dk, &mut unpacked);
+            &unpacked
         }
+    };
+    let (u, v): (&Packed<S::U, K>, _) = split(ciphertext);
+    let mut u_hat = [Poly::ZERO; K];
+    let mut c = Poly::ZERO;
+    let mut w = Poly::ZERO;
+    for (u, u_hat) in zip(u, &mut u_hat) {
+        backend.unpack::<S::U>(u, &mut c);
+        backend.apply(&mut c, |u| decompress(u, S::U::BITS));
+        backend.field_ntt(&c, u_hat);
     }
+    backend.field_dot(u_hat.each_ref(), s_hat, &mut w);
+    backend.field_inverse_ntt(&mut w);
+    backend.unpack::<S::V>(v, &mut c);
+    backend.combine(&mut w, &c, |w, v| compress(decompress(v, S::V::BITS).wrapping_sub(w), 1));
+    backend.pack::<Bits<1>>(&w, message);
+}
+
+/// Whether every coefficient of `t` is below the modulus.
+pub(super) fn is_reduced<const K: usize>(backend: Backend, t: &Packed<Key, K>) -> Choice {
+    let (mut poly, mut room) = (Poly::ZERO, 0);
+    for packed in t {
+        backend.unpack::<Key>(packed, &mut poly);
+        room |= backend.vectorised(
+            #[inline(always)]
+            || poly.iter().fold(0, |any, &c| any | (Q - 1).wrapping_sub(c)),
+        );
+    }
+    (room >> 15).ct_eq(&0)
+}
+
+/// Whether `s` and `t - A s` are both noise, as they are if the halves of a key belong together.
+#[inline(never)]
+pub(super) fn is_pair<S: Member, const K: usize>(
+    backend: Backend,
+    dk: &Packed<Key, K>,
+    key: Recipient<'_, K>,
+) -> Choice {
+    let mut s_hat = Twisted::<K>::ZERO;
+    let mut row = [Poly::ZERO; K];
+    let mut poly = Poly::ZERO;
+    let mut product = Poly::ZERO;
+    let mut faults = 0;
+    unpack_secret(backend, dk, &mut s_hat);
+    for (i, s_i) in dk.iter().enumerate() {
+        let row = match key {
+            Recipient::Prepared(key) => {
+                poly = key.t[i];
+                &key.a[i]
+            }
+            Recipient::Packed(t, rho, a) => {
+                backend.unpack::<Key>(&t[i], &mut poly);
+                sample_row::<S, K>(backend, (rho, &a[i]), i, &mut row);
+                &row
+            }
+        };
+        backend.field_dot(row.each_ref(), &s_hat, &mut product);
+        backend.combine(&mut poly, &product, |t, a_s| t.wrapping_sub(reduce_shifted(a_s, 7)));
+        faults |= exceeds_noise::<S::Eta1>(backend, &mut poly);
+        backend.unpack::<Key>(s_i, &mut poly);
+        faults |= exceeds_noise::<S::Eta1>(backend, &mut poly);
+    }
+    faults.ct_eq(&0)
+}
+
+/// Not zero if the polynomial of this spectrum has a coefficient beyond `eta`.
+fn exceeds_noise<Eta: Width>(backend: Backend, spectrum: &mut Poly) -> i16 {
+    // The inverse NTT multiplies by 128.
+    backend.field_inverse_ntt(spectrum);
+    backend.vectorised(
+        #[inline(always)]
+        || {
+            let span = 128 * Eta::BITS as i16;
+            let shifted = spectrum.iter().map(|c| reduce_shifted(c.wrapping_add(span / 2), 0));
+            shifted.fold(0, |faults, c| faults | c & 127 | span.wrapping_sub(c) >> 15)
+        },
+    )
 }

@@ -1,96 +1,100 @@
-//! ML-KEM's two samplers.
+//! ML-KEM's two samplers (FIPS 203, algorithms 7 and 8).
 
-use crate::backend::Backend;
-use crate::hash::{Function, Job, Streams, Suffix, Suite};
-use crate::poly::pack::Bits;
-use crate::poly::{N, Poly};
-use crate::simd::field::{STREAM_CAPACITY, STREAM_LEN, accept_each};
+use core::marker::PhantomData;
 
-/// The streams of the matrix.
-pub type Matrix<const K: usize> = Streams<STREAM_CAPACITY, K, K>;
+use crate::bytes::{Flat, Zero};
+use crate::hash::{self, Family, Function, Seed, Streams, Suite};
+use crate::poly::Poly;
+use crate::poly::pack::Width;
+use crate::simd::Backend;
+use crate::simd::field::{Stream, accept_each};
 
-/// The streams of `COUNT` small polynomials, with `eta` at most 3.
-pub type Noise<const COUNT: usize> = Streams<{ noise_len(3) }, COUNT>;
-
-const fn noise_len(eta: usize) -> usize {
-    2 * eta * N / 8
-}
+/// The streams of one row of the matrix. Its number is their group.
+pub(super) type Row<const K: usize> = Streams<Entry, K>;
 
 /// Entry `(i, j)` comes from `rho || j || i`.
-#[inline(always)]
-fn entry_suffix(i: usize, j: usize) -> Suffix {
-    Suffix::two(j, i)
+pub struct Entry;
+
+impl Family for Entry {
+    const FUNCTION: Function = Function::PublicStream;
+
+    type Stream = Stream;
+
+    #[inline(always)]
+    fn suffix(i: usize, j: usize) -> impl Flat {
+        [j as u8, i as u8]
+    }
 }
 
+/// `SampleNTT`: sets `out` to the spectrum of entry `(i, j)`, given the streams of row `i`.
 #[inline(always)]
-pub fn request_matrix<'a, const K: usize>(
-    matrix: &'a mut Matrix<K>,
-    rho: &[u8],
-) -> impl Iterator<Item = Job<'a>> + use<'a, K> {
-    matrix.request(Function::PublicStream, rho, STREAM_LEN, entry_suffix)
-}
-
-/// `SampleNTT`: sets `out` to the transformed entry `(i, j)`.
-#[inline(always)]
-pub fn entry<H: Suite, const K: usize>(
+pub(super) fn entry<H: Suite, const K: usize>(
     backend: Backend,
-    matrix: &Matrix<K>,
+    (rho, row): (&Seed, &Row<K>),
     (i, j): (usize, usize),
     out: &mut Poly,
 ) {
-    if !matrix.read::<H, _>(i, j, |stream| backend.field().accept(stream, out)) {
-        entry_from_longer_stream::<H>(matrix.seed(), entry_suffix(i, j), out);
+    if !row.read::<H, _>(rho, (i, j), |stream| backend.field_accept(stream, out)) {
+        entry_from_longer_stream::<H>(backend, rho, Entry::suffix(i, j), out);
     }
 }
 
-/// One entry in 120 needs this. Four blocks nearly always do; six make 336 rounds of `SampleNTT`,
-/// and FIPS 203 allows a limit of 280.
+/// One entry in 120 needs this. Four blocks nearly always do. Six make 336 rounds of `SampleNTT`,
+/// beyond the 280 at which FIPS 203 lets it stop, and fall short with a chance below 2^-261.
 #[cold]
 #[inline(never)]
-fn entry_from_longer_stream<H: Suite>(rho: &[u8], suffix: Suffix, out: &mut Poly) {
-    const BLOCK: usize = STREAM_LEN / 3;
-    let mut stream = [0; 6 * BLOCK];
-    for len in [4 * BLOCK, 6 * BLOCK] {
-        H::run(Job::new(Function::PublicStream, [rho, suffix.as_bytes()], &mut stream[..len]));
-        if accept_each(&stream[..len], out) {
-            return;
-        }
+fn entry_from_longer_stream<H: Suite>(
+    backend: Backend,
+    rho: &Seed,
+    suffix: impl Flat,
+    out: &mut Poly,
+) {
+    fn suffices<H: Suite, const BLOCKS: usize>(
+        backend: Backend,
+        rho: &Seed,
+        suffix: &impl Flat,
+        out: &mut Poly,
+    ) -> bool {
+        let mut stream = <[[u8; 168]; BLOCKS]>::ZERO;
+        hash::run::<H>(
+            backend,
+            hash::stream::<{ Function::PublicStream as u8 }, _>(rho, suffix, &mut stream),
+        );
+        accept_each(stream.as_flattened(), out)
     }
+    let _ = suffices::<H, 4>(backend, rho, &suffix, out)
+        || suffices::<H, 6>(backend, rho, &suffix, out);
 }
 
-/// Asks for `PRF(seed, nonce(0, i))` for each polynomial `i`.
-#[inline(always)]
-pub fn request_noise<'a, const COUNT: usize>(
-    noise: &'a mut Noise<COUNT>,
-    seed: &[u8],
-    eta: usize,
-    nonce: fn(usize, usize) -> Suffix,
-) -> impl Iterator<Item = Job<'a>> + use<'a, COUNT> {
-    noise.request(Function::SecretStream, seed, noise_len(eta), nonce)
+/// The streams of `COUNT` small polynomials, with `2 eta` bits of width `W` for each coefficient.
+/// Their group is the first nonce.
+pub(super) type Noise<W, const COUNT: usize> = Streams<Prf<W>, COUNT>;
+
+pub struct Prf<W>(PhantomData<W>);
+
+impl<W: Width> Family for Prf<W> {
+    const FUNCTION: Function = Function::SecretStream;
+
+    type Stream = W::Packed;
+
+    #[inline(always)]
+    fn suffix(first: usize, i: usize) -> impl Flat {
+        (first + i) as u8
+    }
 }
 
 /// `SamplePolyCBD`: each coefficient is the sum of `eta` bits, less the sum of the next `eta`.
 #[inline(always)]
-pub fn noise<H: Suite, const COUNT: usize>(
+pub(super) fn noise<H: Suite, W: Width, const COUNT: usize>(
     backend: Backend,
-    noise: &Noise<COUNT>,
-    i: usize,
-    eta: usize,
+    (seed, streams): (&Seed, &Noise<W, COUNT>),
+    nonce: (usize, usize),
     out: &mut Poly,
 ) {
-    noise.read::<H, _>(0, i, |stream| {
-        if eta == 2 {
-            backend.unpack::<Bits<4>>(stream, out);
-            backend.apply(out, centred_binomial::<2>);
-        } else {
-            backend.unpack::<Bits<6>>(stream, out);
-            backend.apply(out, centred_binomial::<3>);
-        }
+    streams.read::<H, _>(seed, nonce, |stream| backend.unpack::<W>(stream, out));
+    backend.apply(out, |bits| {
+        let eta = W::BITS / 2;
+        let both_sums = (0..eta).map(|t| bits >> t & (1 << eta | 1)).fold(0, i16::wrapping_add);
+        (both_sums & ((1 << eta) - 1)).wrapping_sub(both_sums >> eta)
     });
-}
-
-#[inline(always)]
-fn centred_binomial<const ETA: usize>(bits: i16) -> i16 {
-    let both_sums = (0..ETA).map(|t| bits >> t & (1 << ETA | 1)).fold(0, i16::wrapping_add);
-    (both_sums & ((1 << ETA) - 1)).wrapping_sub(both_sums >> ETA)
 }

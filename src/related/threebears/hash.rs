@@ -7,15 +7,16 @@ use keccak::State1600;
 use super::kem::{MESSAGE_LEN, RHO_LEN, SECRET_LEN, Variant};
 use super::melas::CHECK_BITS;
 use super::ring::{DIGIT_BITS, DIGITS};
-use crate::hash::{Function, Job, Suite};
-use crate::kem::scheme::KEY_LEN;
+use crate::bytes::{Flat, split_mut};
+use crate::hash::{Function, Jobs, Suite, derive};
+use crate::scheme::Key;
 
 const CUSTOMISATION: &[u8] = b"ThreeBears";
 
 /// The state once the customisation block is absorbed. The permutation is not a `const fn`, so a
 /// test derives this.
 #[rustfmt::skip]
-static ORIGIN: State1600 = [
+const ORIGIN: State1600 = [
     0xF60E67C81D0CD9D4, 0xE1B392A5C6960F61, 0x348E15C513D2F365, 0xFF21F1940EA210B8,
     0x16E022846E439AD2, 0xE8739D214CC937CD, 0x9094EB3D8E238401, 0xB10C420AD94192FF,
     0x5F842CA1456E17B2, 0x86DAEC19FE891048, 0xFD5C3445F6F8A949, 0x7E06848F38723A54,
@@ -26,14 +27,16 @@ static ORIGIN: State1600 = [
 ];
 
 /// The suite in which [`Function::Derive`] is the scheme's cSHAKE256.
-pub struct Cshake;
+pub(super) struct Cshake;
 
 impl Suite for Cshake {
     const IS_KECCAK: bool = true;
-    const ORIGIN: Option<&'static State1600> = Some(&ORIGIN);
+    const ORIGIN: Option<State1600> = Some(ORIGIN);
+
+    type Stack = ();
 
     #[inline(never)]
-    fn run(Job { input, output, .. }: Job<'_>) {
+    fn hash(_: Function, input: [&[u8]; 2], output: &mut [u8]) {
         let mut sponge = CShake256::new_customized(CUSTOMISATION);
         input.iter().for_each(|part| sponge.update(part));
         sponge.finalize_xof().read(output);
@@ -41,7 +44,7 @@ impl Suite for Cshake {
 }
 
 #[derive(Clone, Copy)]
-pub enum Purpose {
+pub(super) enum Purpose {
     Matrix,
     Key,
     Encapsulation,
@@ -60,15 +63,16 @@ static BYTES: [u8; 256] = {
 };
 
 /// The start of an input that several hashes share.
-pub struct Prefix {
-    bytes: [u8; 16 + RHO_LEN + MESSAGE_LEN],
-    len: usize,
-}
+pub(super) struct Prefix<const LEN: usize>([u8; LEN]);
 
-impl Prefix {
-    /// The parameter block of rank `D`, then `purpose`, then the two parts of `seed`.
+impl<const LEN: usize> Prefix<LEN> {
+    /// The parameter block of rank `D`, then `purpose`, then `first` and `second`.
     #[inline(always)]
-    pub fn new<V: Variant, const D: usize>(purpose: Purpose, seed: [&[u8]; 2]) -> Self {
+    pub(super) fn new<V: Variant, const D: usize, A: Flat, B: Flat>(
+        purpose: Purpose,
+        first: &A,
+        second: &B,
+    ) -> Self {
         let (version, iv_len, bits_sent_per_bit, padding) = (1, 0, 4, 0);
         let block = [
             version,
@@ -76,7 +80,7 @@ impl Prefix {
             RHO_LEN,
             MESSAGE_LEN,
             iv_len,
-            KEY_LEN,
+            size_of::<Key>(),
             DIGIT_BITS,
             DIGITS,
             DIGITS >> 8,
@@ -88,35 +92,39 @@ impl Prefix {
             padding,
             purpose as usize,
         ];
-        let mut prefix = Self { bytes: [0; _], len: 0 };
-        for part in [&block.map(|field| field as u8), seed[0], seed[1]] {
-            prefix.bytes[prefix.len..][..part.len()].copy_from_slice(part);
-            prefix.len += part.len();
-        }
-        prefix
+        let mut prefix = [0; LEN];
+        let parts: (&mut [u8; 16], &mut A, &mut B, &mut [u8; 0]) = split_mut(&mut prefix);
+        (*parts.0, *parts.1, *parts.2) = (block.map(|field| field as u8), *first, *second);
+        Self(prefix)
     }
 
     /// The hash of the prefix and `rest`.
     #[inline(always)]
-    pub fn job<'a>(&'a self, rest: &'a [u8], output: &'a mut [u8]) -> Job<'a> {
-        Job::new(Function::Derive, [&self.bytes[..self.len], rest], output)
+    pub(super) fn job(&self, rest: &impl Flat, output: &mut impl Flat) -> impl Jobs {
+        derive(&self.0, rest, output)
     }
 
-    /// The hashes of the prefix and one byte, which counts up from `first`.
+    /// The hashes of the prefix and one byte, which counts up from 0.
     #[inline(always)]
-    pub fn numbered<'a, const LEN: usize>(
-        &'a self,
-        first: usize,
-        outputs: &'a mut [[u8; LEN]],
-    ) -> impl Iterator<Item = Job<'a>> {
-        BYTES[first..].chunks(1).zip(outputs).map(|(number, output)| self.job(number, output))
+    pub(super) fn numbered<T: Flat, const COLUMNS: usize, const ROWS: usize>(
+        &self,
+        outputs: &mut [[T; COLUMNS]; ROWS],
+    ) -> impl Jobs {
+        let mut count = 0;
+        outputs.each_mut().map(|row| {
+            row.each_mut().map(|output| {
+                count += 1;
+                self.job(&BYTES[count - 1], output)
+            })
+        })
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::hash::run_all;
+    use crate::hash::run;
+    use crate::simd::Backend;
 
     #[test]
     fn the_origin_is_the_permuted_customisation_block() {
@@ -131,13 +139,18 @@ mod tests {
     }
 
     #[test]
-    fn the_lanes_agree_with_the_library_at_every_length() {
-        for len in 0..=BYTES.len() {
-            let (input, mut lanes, mut library) =
-                ([&BYTES[..32], &BYTES[..len]], [0; 300], [0; 300]);
-            run_all::<Cshake>([Job::new(Function::Derive, input, &mut lanes)]);
-            Cshake::run(Job::new(Function::Derive, input, &mut library));
-            assert_eq!(lanes, library, "{len}");
+    fn the_slots_agree_with_the_library() {
+        fn check<const LEN: usize>() {
+            let (first, second) = (&[7; 32], BYTES.first_chunk::<LEN>().unwrap());
+            let (mut planned, mut library) = ([0; 300], [0; 300]);
+            run::<Cshake>(Backend::widest(0), derive(first, second, &mut planned));
+            Cshake::hash(Function::Derive, [first, second], &mut library);
+            assert_eq!(planned, library, "{LEN}");
+        }
+        for check in
+            [check::<0>, check::<1>, check::<103>, check::<104>, check::<105>, check::<256>]
+        {
+            check();
         }
     }
 }

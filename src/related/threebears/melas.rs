@@ -5,12 +5,12 @@
 
 use core::iter::zip;
 
-pub const CHECK_BITS: usize = 18;
+pub(super) const CHECK_BITS: usize = 18;
 const MESSAGE_BITS: usize = 256;
-pub const WORD_BITS: usize = MESSAGE_BITS + CHECK_BITS;
+pub(super) const WORD_BITS: usize = MESSAGE_BITS + CHECK_BITS;
 
 /// The message and then the check bits, lowest bit first.
-pub type Word = [u32; WORD_BITS.div_ceil(32)];
+pub(super) type Word = [u32; WORD_BITS.div_ceil(32)];
 
 /// `t^9 + t^4 + 1`, which defines GF(512).
 const FIELD: u32 = 0x211;
@@ -74,7 +74,7 @@ fn multiply(a: u32, b: u32) -> u32 {
     fold(fold(product))
 }
 
-pub fn encode(message: &[u8]) -> Word {
+pub(super) fn encode(message: &[u8]) -> Word {
     let mut word = [0; _];
     for (word, bytes) in zip(&mut word, message.as_chunks().0) {
         *word = u32::from_le_bytes(*bytes);
@@ -84,7 +84,7 @@ pub fn encode(message: &[u8]) -> Word {
 }
 
 /// With more than two errors the result is wrong, in the way that the specification prescribes.
-pub fn decode(word: &Word) -> [u8; MESSAGE_BITS / 8] {
+pub(super) fn decode(word: &Word) -> [u8; MESSAGE_BITS / 8] {
     let square = |x| multiply(x, x);
     let syndrome = evaluate(word, &POWERS);
     let norm = multiply(syndrome, evaluate(word, &INVERSE_POWERS));

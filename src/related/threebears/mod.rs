@@ -12,6 +12,7 @@
 //! lengths, so the sets do not implement the traits of the `kem` crate.
 //!
 //! The arithmetic needs a constant-time 32 by 32 to 64-bit product, which a Cortex-M3 lacks.
+//! Using a set on such a core is a compile error.
 //!
 //! ```
 //! use smaug_t::DecapsulationKey;
@@ -44,13 +45,10 @@ mod ring;
 
 use self::kem::{Bears, MESSAGE_LEN, SECRET_LEN, Variant};
 use super::single_use::single_use_set;
-use crate::{__set_items, ParameterSet};
 
 macro_rules! reusable_set {
     ($set:ty; $($items:tt)*) => {
-        impl ParameterSet for $set {
-            __set_items!($($items)*);
-        }
+        crate::__parameter_set!($set: crate::scheme::Sealed; $($items)*);
     };
 }
 
@@ -63,6 +61,9 @@ macro_rules! bears {
         impl Variant for $set {
             const VARIANCE: u8 = $variance;
             const IS_CCA: bool = $is_cca;
+
+            type Public = [u8; kem::public_len($rank)];
+            type Ciphertext = [u8; kem::ciphertext_len($rank)];
         }
 
         $kind! {
@@ -72,7 +73,7 @@ macro_rules! bears {
             seed: SECRET_LEN,
             message: MESSAGE_LEN,
             public: kem::public_len($rank),
-            private: SECRET_LEN,
+            expanded: SECRET_LEN + kem::public_len($rank),
             ciphertext: kem::ciphertext_len($rank),
         }
     )*};

@@ -6,14 +6,14 @@
 
 use core::iter::zip;
 
-use crate::backend::Backend;
+use crate::bytes::Zero;
 use crate::ct::is_less;
-use crate::wipe::Zero;
+use crate::simd::Backend;
 
-pub const DIGIT_BITS: usize = 10;
-pub const DIGITS: usize = 312;
+pub(super) const DIGIT_BITS: usize = 10;
+pub(super) const DIGITS: usize = 312;
 /// Bytes in a packed element.
-pub const LEN: usize = DIGITS * DIGIT_BITS / 8;
+pub(super) const LEN: usize = DIGITS * DIGIT_BITS / 8;
 
 const LIMB_BITS: usize = 3 * DIGIT_BITS;
 const LIMB_MASK: i64 = (1 << LIMB_BITS) - 1;
@@ -24,7 +24,7 @@ const HALF: usize = LIMBS / 2;
 const GROUP_LEN: usize = 4 * LIMB_BITS / 8;
 
 /// The hash output behind one noise value: a byte for each digit.
-pub type NoiseStream = [u8; DIGITS];
+pub(super) type NoiseStream = [u8; DIGITS];
 
 /// An integer below `2^3120`, lowest limb first.
 pub struct Element([i32; LIMBS]);
@@ -104,14 +104,14 @@ fn noise(backend: Backend, stream: &NoiseStream, variance: u8) -> [i32; LIMBS] {
 /// ```
 ///
 /// The diagonals of `C`, `B` and `A` are neighbouring pairs of `[b0 + b1, b1, b0, b1 - b0]`.
-#[derive(Clone)]
-pub struct Multiplier([[i32; HALF]; 4]);
+#[derive(Clone, Copy)]
+pub struct Small([[i32; HALF]; 4]);
 
-impl Zero for Multiplier {
+impl Zero for Small {
     const ZERO: Self = Self([[0; HALF]; 4]);
 }
 
-impl Multiplier {
+impl Small {
     pub fn sample(&mut self, backend: Backend, stream: &NoiseStream, variance: u8) {
         let b = noise(backend, stream, variance);
         for i in 0..HALF {
@@ -155,7 +155,7 @@ impl Sum {
     pub fn dot<'a, const D: usize>(
         backend: Backend,
         public: impl Fn(usize) -> &'a [u8],
-        secret: &[Multiplier; D],
+        secret: &[Small; D],
     ) -> Self {
         // A limb of the result is at most `HALF * D` terms below `(2^21.01 + 2^22.01) * 2^30`.
         const { assert!(D <= 4) };
@@ -174,7 +174,7 @@ impl Sum {
     fn add_products(
         backend: Backend,
         public: &[u8],
-        secret: &Multiplier,
+        secret: &Small,
         products: &mut [[i64; HALF]; 3],
     ) {
         let public = Element::unpack(public);

@@ -14,12 +14,14 @@ use super::pke::{Instance, Paper, Profile, Role};
 use super::ring::Ring;
 use super::sampler::Terms;
 use super::{Tiger128, Tiger192, Tiger256};
-use crate::backend::Backend;
+use crate::bytes::Zero;
 use crate::related::single_use::Inner;
-use crate::wipe::Zero;
+use crate::scheme::Sealed;
+use crate::simd::Backend;
 use crate::{DecapsulationKey, ParameterSet};
 
 #[path = "../../../tests/common/drbg.rs"]
+#[allow(unreachable_pub, reason = "the integration tests share it")]
 mod drbg;
 
 /// The generator is used here through its own methods.
@@ -81,14 +83,15 @@ where
     Inner<S>: ParameterSet,
 {
     const NAME: &'static str = Inner::<S>::NAME;
-    type Seed = <Inner<S> as ParameterSet>::Seed;
-    type Message = <Inner<S> as ParameterSet>::Message;
-    type PublicBytes = <Inner<S> as ParameterSet>::PublicBytes;
+    type Seed = S::Seed;
+    type Message = S::Message;
+    type PublicBytes = S::Public;
     type ExpandedBytes = <Inner<S> as ParameterSet>::ExpandedBytes;
-    type CiphertextBytes = <Inner<S> as ParameterSet>::CiphertextBytes;
-    type PrivateBytes = <Inner<S> as ParameterSet>::PrivateBytes;
+    type CiphertextBytes = S::Ciphertext;
     type Scheme = Tiger<S, Faulty, K>;
 }
+
+impl<S, const K: usize> Sealed for Authors<S, K> {}
 
 /// Writes the authors' file again. It holds as many bytes of each key as a message has.
 fn check_file<S: ParameterSet>() {

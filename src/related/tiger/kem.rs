@@ -11,145 +11,145 @@
 use core::iter::zip;
 use core::marker::PhantomData;
 
-use super::pke::{Instance, Pke, Profile, Role, SEED_LEN, Uniform};
+use super::pke::{B, Instance, Pke, Profile, SEED_LEN, Uniform};
 use super::ring::{Ring, Ternary};
 use super::sampler::{Blocks, Terms};
-use crate::backend::Backend;
+use crate::bytes::{Zero, flat, flat_mut, split};
 use crate::ct;
 use crate::error::Error;
-use crate::hash::{Fips202, Function, Job, Scheduler, run_all};
-use crate::kem::scheme::{
-    Buffers, Decapsulation, Encapsulation, Generation, PublicKey, Scheme, SecretKey,
-};
-use crate::poly::{N, Operand};
-use crate::wipe::Zero;
+use crate::hash::{self, Fips202, Jobs, Seed, derive, digest, digest_of as h};
+use crate::kem::pke::Packed;
+use crate::poly::Operand;
+use crate::scheme::{Decapsulation, Encapsulation, KeyPair, Layout, PublicKey, Scheme, SecretKey};
+use crate::simd::Backend;
 
-/// The roles of an encryption's three elements, in the order of their seeds.
-const ROLES: [Role; 3] = [Role::Secret, Role::E1, Role::E2];
+const NOTHING: &[u8; 0] = &[];
 
 /// The KEM for the set `S`, whose degree is `256 K`.
 #[derive(Debug)]
-pub struct Tiger<S, P, const K: usize>(PhantomData<(S, P)>);
+pub(crate) struct Tiger<S, P, const K: usize>(PhantomData<(S, P)>);
 
 impl<S: Instance, P: Profile, const K: usize> Scheme for Tiger<S, P, K> {
-    const HEAD_LEN: usize = S::SECRET_LEN + S::CODE.message_len;
-    const SEED_DRAWS: &'static [usize] = &[SEED_LEN, SEED_LEN, S::CODE.message_len];
-    const KEY_BUFFERS: Buffers = Self::BUFFERS;
-    const PLAIN_BUFFERS: Buffers = Self::BUFFERS;
-    const PREPARED_BUFFERS: Buffers = Self::BUFFERS;
+    type Seed = S::Seed;
+    type Message = S::Message;
+    type Public = S::Public;
+    type Ciphertext = S::Ciphertext;
+    type InnerSecret = S::PackedSecret;
+    /// `u`.
+    type OuterSecret = S::Message;
+    type StoredDigest = [u8; 0];
 
     type PreparedPublic = ();
     type PreparedSecret = ();
 
+    type KeyStack = Self::PlainStack;
+    type PlainStack =
+        ((S::Secret, S::E1, S::E2), [Terms; 2], [Ring<K>; 7], Ternary<K>, [Operand; K]);
+    type PreparedStack<const N: usize> = Self::PlainStack;
+
+    const LAYOUT: Layout = Layout::SecretsFirst;
+    const SEED_DRAWS: &[usize] = &[SEED_LEN, SEED_LEN, S::CODE.message_len];
+
     /// The seed is `rho`, the seed of `s`, and the rejection secret `u`.
-    fn generate<const GROUP: usize>(backend: Backend, requests: &mut [Generation<'_>]) {
-        for Generation { seed, head, public, .. } in requests {
-            let (rho, rest) = seed.split_at(SEED_LEN);
-            let (sigma, u) = rest.split_at(SEED_LEN);
-            let mut a = Uniform::<K>::ZERO;
-            let mut s = Blocks::ZERO;
-            {
-                let later = &mut [Self::a_job(rho, &mut a)].into_iter();
-                let mut scheduler = Scheduler::<Fips202>::new(later);
-                scheduler.run([s.first_job(S::SECRET, sigma)]);
-                scheduler.run([s.second_job(S::SECRET)]);
-                scheduler.finish();
-            }
-            public[..SEED_LEN].copy_from_slice(rho);
-            head[S::SECRET_LEN..].copy_from_slice(u);
-            Pke::<S, P, K>::generate(backend, &a, &s, head, &mut public[SEED_LEN..]);
-        }
+    fn generate(backend: Backend, seed: &S::Seed, out: KeyPair<'_, Self>) {
+        let ([rho, sigma], u): (&[Seed; 2], &S::Message) = split(seed);
+        let (mut a, mut s) = (Uniform::<K>::ZERO, S::Secret::ZERO);
+        hash::run::<Fips202>(backend, (derive(rho, NOTHING, &mut a), s.request(sigma)));
+        let (stored_rho, b) = out.public.as_mut().split_at_mut(SEED_LEN);
+        stored_rho.copy_from_slice(rho);
+        *out.outer = *u;
+        Pke::<S, P, K>::generate(backend, &a, &s, flat_mut(out.inner), b);
     }
 
-    fn check_secret(backend: Backend, key: &SecretKey<'_, Self>) -> Result<(), Error> {
-        let mut a = Uniform::<K>::ZERO;
-        let (rho, b) = key.public.bytes.split_at(SEED_LEN);
-        run_all::<Fips202>([Self::a_job(rho, &mut a)]);
-        Pke::<S, P, K>::check(backend, &a, key.head, b)
+    fn check_secret(backend: Backend, key: SecretKey<'_, Self>, _: &[u8; 0]) -> Result<(), Error> {
+        let ((rho, b), mut a) = (Self::parse_public(key.public.bytes), Uniform::<K>::ZERO);
+        hash::run::<Fips202>(backend, derive(rho, NOTHING, &mut a));
+        Pke::<S, P, K>::check(backend, &a, flat(key.inner), b)
     }
 
-    fn prepare_public(_: Backend, _: &[u8], (): &mut ()) {}
+    fn prepare_public(_: Backend, _: &S::Public, (): &mut ()) {}
 
-    fn prepare_secret(_: Backend, _: &SecretKey<'_, Self>, (): &mut ()) {}
+    fn prepare_secret(_: Backend, _: &S::PackedSecret, (): &mut ()) {}
 
-    fn encapsulate<const GROUP: usize>(
+    fn encapsulate<const N: usize>(
         backend: Backend,
-        key: &PublicKey<'_, Self>,
-        requests: &mut [Encapsulation<'_>],
+        key: PublicKey<'_, Self>,
+        requests: &mut [Encapsulation<'_, Self>; N],
     ) {
         for Encapsulation { message, ciphertext, key: shared } in requests {
-            let mut digest = [0; 32];
-            Self::encrypt(backend, key.bytes, message, None, ciphertext);
-            run_all::<Fips202>([Job::new(Function::Digest, [ciphertext, &[]], &mut digest)]);
-            run_all::<Fips202>([Job::new(Function::Derive, [message, &digest], shared)]);
+            Self::encrypt(backend, key.bytes, message, (), ciphertext);
+            hash::run::<Fips202>(backend, derive(*message, h(*ciphertext), *shared));
         }
     }
 
-    fn decapsulate<const GROUP: usize>(
+    fn decapsulate<const N: usize>(
         backend: Backend,
-        key: &SecretKey<'_, Self>,
-        requests: &mut [Decapsulation<'_>],
+        key: SecretKey<'_, Self>,
+        requests: &mut [Decapsulation<'_, Self>; N],
     ) {
         for Decapsulation { ciphertext, key: shared } in requests {
-            let (mut messages, mut digest) = ([[0; 32]; 2], [0; 32]);
-            let [message, chosen] = messages.each_mut().map(|m| &mut m[..S::CODE.message_len]);
-            Pke::<S, P, K>::decrypt(backend, key.head, ciphertext, message);
-
-            let mut again = [[[0; N]; K]; 2];
-            let again = &mut again.as_flattened_mut().as_flattened_mut()[..ciphertext.len()];
-            let hash = Job::new(Function::Digest, [ciphertext, &[]], &mut digest);
-            Self::encrypt(backend, key.public.bytes, message, Some(hash), again);
-
-            let u = &key.head[S::SECRET_LEN..];
-            ct::select(ct::equal(again, ciphertext), message, u, chosen);
-            run_all::<Fips202>([Job::new(Function::Derive, [chosen, &digest], shared)]);
+            let (mut message, mut again, mut h_ct) =
+                (S::Message::ZERO, S::Ciphertext::ZERO, [0; 32]);
+            Pke::<S, P, K>::decrypt(
+                backend,
+                flat(key.inner),
+                ciphertext.as_ref(),
+                message.as_mut(),
+            );
+            Self::encrypt(
+                backend,
+                key.public.bytes,
+                &message,
+                digest(NOTHING, *ciphertext, &mut h_ct),
+                &mut again,
+            );
+            ct::assign_if(
+                !ct::equal(again.as_ref(), ciphertext.as_ref()),
+                message.as_mut(),
+                key.outer.as_ref(),
+            );
+            hash::run::<Fips202>(backend, derive(&message, &h_ct, *shared));
         }
     }
 }
 
 impl<S: Instance, P: Profile, const K: usize> Tiger<S, P, K> {
-    const BUFFERS: Buffers = Buffers { shared: Self::STACK, each: 0, narrow: Self::STACK };
-    /// What the deepest operation, decapsulation, keeps on the stack. Unoptimised code also
-    /// copies its buffers, and has larger frames.
-    const STACK: usize =
-        size_of::<([Blocks; 3], [Terms; 2], [Ring<K>; 6], Ternary<K>, [Operand; K])>()
-            + if cfg!(debug_assertions) { 16 << 10 } else { 0 };
-
-    fn a_job<'a>(rho: &'a [u8], a: &'a mut Uniform<K>) -> Job<'a> {
-        Job::new(Function::Derive, [rho, &[]], a.as_flattened_mut())
+    fn parse_public(public: &S::Public) -> (&Seed, &[u8]) {
+        let (rho, b): (_, &Packed<B, K>) = split(public);
+        (rho, b.as_flattened())
     }
 
-    /// Encrypts with the coins that the message and key determine. `alongside` shares the lanes.
+    /// Encrypts with the coins that the message and key determine. The hashes of `beside` run with
+    /// its own.
     #[inline(never)]
     fn encrypt(
         backend: Backend,
-        public: &[u8],
-        message: &[u8],
-        alongside: Option<Job<'_>>,
-        ciphertext: &mut [u8],
+        public: &S::Public,
+        message: &S::Message,
+        beside: impl Jobs,
+        ciphertext: &mut S::Ciphertext,
     ) {
-        let (rho, b) = public.split_at(SEED_LEN);
-        let (mut digest, mut coins) = ([0; 32], [0; SEED_LEN]);
-        run_all::<Fips202>([Job::new(Function::Digest, [public, &[]], &mut digest)]);
-        run_all::<Fips202>([Job::new(Function::Digest, [message, &digest], &mut coins)]);
+        let ((rho, b), mut coins, mut a) =
+            (Self::parse_public(public), Seed::ZERO, Uniform::<K>::ZERO);
+        hash::run::<Fips202>(
+            backend,
+            (digest(message, h(public), &mut coins), derive(rho, NOTHING, &mut a), beside),
+        );
         let mut seeds = [coins; 3];
         for (j, [.., last]) in zip(0.., &mut seeds) {
             *last = last.wrapping_add(j);
         }
-
-        let mut a = Uniform::<K>::ZERO;
-        let mut blocks = [Blocks::ZERO; 3];
-        {
-            let later =
-                &mut alongside.map(Job::shorten).into_iter().chain([Self::a_job(rho, &mut a)]);
-            let mut scheduler = Scheduler::<Fips202>::new(later);
-            let weights = ROLES.map(Role::weight::<S>);
-            let firsts = zip(&mut blocks, zip(weights, &seeds));
-            scheduler.run(firsts.map(|(blocks, (weight, seed))| blocks.first_job(weight, seed)));
-            scheduler
-                .run(zip(&mut blocks, weights).map(|(blocks, weight)| blocks.second_job(weight)));
-            scheduler.finish();
-        }
-        Pke::<S, P, K>::encrypt(backend, (&a, b), message, &blocks, ciphertext);
+        let (mut r, mut e1, mut e2) = (S::Secret::ZERO, S::E1::ZERO, S::E2::ZERO);
+        hash::run::<Fips202>(
+            backend,
+            (r.request(&seeds[0]), e1.request(&seeds[1]), e2.request(&seeds[2])),
+        );
+        Pke::<S, P, K>::encrypt(
+            backend,
+            (&a, b),
+            message.as_ref(),
+            (&r, &e1, &e2),
+            ciphertext.as_mut(),
+        );
     }
 }

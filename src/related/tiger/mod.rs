@@ -66,7 +66,7 @@ mod xef;
 
 use self::kem::Tiger;
 use self::pke::{Instance, Paper, SEED_LEN};
-use self::sampler::Weight;
+use self::sampler::{Weight, blocks};
 use self::xef::Code;
 use super::single_use::single_use_set;
 use crate::poly::N;
@@ -87,20 +87,25 @@ macro_rules! tigers {
             type Position = Bits<{ usize::ilog2($n) as usize }>;
             type C1 = Bits<$kappa>;
             const CODE: Code = Code::$code;
-            const SECRET: Weight = Weight::new($h, $draws);
-            const E1: Weight = Weight::new($h1, $draws1);
-            const E2: Weight = Weight::new($h2, $draws2);
+            type Secret = blocks!($h in $draws);
+            type E1 = blocks!($h1 in $draws1);
+            type E2 = blocks!($h2 in $draws2);
+            type PackedSecret = [u8; <$set as Instance>::SECRET_LEN];
+            type Seed = [u8; 2 * SEED_LEN + Code::$code.message_len];
+            type Message = [u8; Code::$code.message_len];
+            type Public = [u8; SEED_LEN + $n / N * pke::B::LEN];
+            type Ciphertext = [u8; $n / N * (Bits::<$kappa>::LEN + pke::C2::LEN)];
         }
 
         single_use_set! {
             $set;
             name: $name,
             scheme: Tiger<$set, Paper, { $n / N }>,
-            seed: 2 * SEED_LEN + Code::$code.message_len,
-            message: Code::$code.message_len,
-            public: SEED_LEN + $n / N * pke::B::LEN,
-            private: <$set as Instance>::SECRET_LEN + Code::$code.message_len,
-            ciphertext: $n / N * (Bits::<$kappa>::LEN + pke::C2::LEN),
+            seed: size_of::<<$set as Instance>::Seed>(),
+            message: size_of::<<$set as Instance>::Message>(),
+            public: size_of::<<$set as Instance>::Public>(),
+            expanded: <$set as Instance>::SECRET_LEN + size_of::<(<$set as Instance>::Message, <$set as Instance>::Public)>(),
+            ciphertext: size_of::<<$set as Instance>::Ciphertext>(),
         }
     )*};
 }

@@ -6,56 +6,54 @@ use core::marker::PhantomData;
 use super::ring::{self, LOG_Q, Ring, Ternary};
 use super::sampler::{Blocks, Terms, Weight};
 use super::xef::{Code, MAX_WORD_LEN};
-use crate::backend::Backend;
+use crate::bytes::{Bytes, Flat, Zero};
 use crate::ct::{self, is_less, magnitude};
 use crate::error::Error;
 use crate::kem::encoding::add_message;
-use crate::params::Encoding;
 use crate::poly::pack::{Bits, Width};
 use crate::poly::{N, Poly};
-use crate::taint::declassify;
-use crate::wipe::Zero;
+use crate::simd::Backend;
 
 /// Bytes in a seed. A public key is the seed `rho` of `a`, and then `b`.
-pub const SEED_LEN: usize = 32;
+pub(super) const SEED_LEN: usize = 32;
 /// The bits kept of each coefficient of `b`.
-pub type B = Bits<7>;
+pub(super) type B = Bits<7>;
 /// Likewise for the second part of a ciphertext.
-pub type C2 = Bits<3>;
+pub(super) type C2 = Bits<3>;
 
 const HALF_Q: i16 = 1 << (LOG_Q - 1);
 
 /// The parameters of a set, besides its degree.
-pub trait Instance: 'static {
+pub(crate) trait Instance: 'static {
     /// The bits of a position in the ring.
     type Position: Width;
     /// The bits kept of each coefficient in the first part of a ciphertext.
     type C1: Width;
     const CODE: Code;
-    /// The weight of `s` and of `r`.
-    const SECRET: Weight;
-    const E1: Weight;
-    const E2: Weight;
+    /// The hashes behind `s`, and behind `r`.
+    type Secret: Blocks;
+    type E1: Blocks;
+    type E2: Blocks;
+    type PackedSecret: Flat;
+    type Seed: Bytes;
+    type Message: Bytes;
+    type Public: Bytes;
+    type Ciphertext: Bytes;
+    const SECRET: Weight = Self::Secret::WEIGHT;
     /// Bytes in a packed `s`: its positions, and then how many of them are positive.
     const SECRET_LEN: usize = Self::SECRET.terms * Self::Position::BITS / 8 + 1;
 }
 
 /// What an element is sampled for.
 #[derive(Clone, Copy)]
-pub enum Role {
+pub(crate) enum Role {
     Secret,
     E1,
     E2,
 }
 
-impl Role {
-    pub fn weight<S: Instance>(self) -> Weight {
-        [S::SECRET, S::E1, S::E2][self as usize]
-    }
-}
-
 /// The steps in which the authors' code departs from their paper. Only a test follows the code.
-pub trait Profile: 'static {
+pub(crate) trait Profile: 'static {
     /// Zeroes the signs of the draws that do not count.
     fn select(backend: Backend, terms: &mut Terms, weight: usize, role: Role);
 
@@ -64,7 +62,7 @@ pub trait Profile: 'static {
 }
 
 #[derive(Debug)]
-pub struct Paper;
+pub(crate) struct Paper;
 
 impl Profile for Paper {
     fn select(backend: Backend, terms: &mut Terms, weight: usize, _: Role) {
@@ -82,15 +80,21 @@ impl Profile for Paper {
 }
 
 /// The hash output that is the public element `a`: a byte for each coefficient.
-pub type Uniform<const K: usize> = [[u8; N]; K];
+pub(super) type Uniform<const K: usize> = [[u8; N]; K];
 
 /// The scheme for the set `S`, whose degree is `256 K`.
-pub struct Pke<S, P, const K: usize>(PhantomData<(S, P)>);
+pub(super) struct Pke<S, P, const K: usize>(PhantomData<(S, P)>);
 
 impl<S: Instance, P: Profile, const K: usize> Pke<S, P, K> {
     /// `b = round(a s)`.
     #[inline(never)]
-    pub fn generate(backend: Backend, a: &Uniform<K>, s: &Blocks, secret: &mut [u8], b: &mut [u8]) {
+    pub(super) fn generate(
+        backend: Backend,
+        a: &Uniform<K>,
+        s: &S::Secret,
+        secret: &mut [u8],
+        b: &mut [u8],
+    ) {
         let mut terms = Terms::ZERO;
         let mut list = Poly::ZERO;
         Self::sample(backend, s, Role::Secret, &mut terms);
@@ -102,7 +106,12 @@ impl<S: Instance, P: Profile, const K: usize> Pke<S, P, K> {
 
     /// Refuses a secret that repeats a position, counts too many, or does not give `b`.
     #[inline(never)]
-    pub fn check(backend: Backend, a: &Uniform<K>, secret: &[u8], b: &[u8]) -> Result<(), Error> {
+    pub(super) fn check(
+        backend: Backend,
+        a: &Uniform<K>,
+        secret: &[u8],
+        b: &[u8],
+    ) -> Result<(), Error> {
         let mut terms = Terms::ZERO;
         let mut derived = Uniform::<K>::ZERO;
         let derived = &mut derived.as_flattened_mut()[..b.len()];
@@ -112,24 +121,17 @@ impl<S: Instance, P: Profile, const K: usize> Pke<S, P, K> {
 
         let all_distinct = terms.signs[..terms.len].iter().fold(1, |all, sign| all & sign);
         let count_fits = is_less(secret[S::SECRET_LEN - 1].into(), S::SECRET.terms as i16 + 1);
-        let has_weight = (all_distinct & count_fits) as u8;
-        let mut verdict = [has_weight, has_weight & ct::equal(derived, b).unwrap_u8()];
-        // Public: the caller receives the verdict.
-        declassify(&mut verdict);
-        match verdict {
-            [0, _] => Err(Error::WrongWeight),
-            [_, 0] => Err(Error::ForeignPublicKey),
-            _ => Ok(()),
-        }
+        ct::require(((all_distinct & count_fits) as u8).into(), &Error::WrongWeight)?;
+        ct::require(ct::equal(derived, b), &Error::ForeignPublicKey)
     }
 
     /// `c1 = round(a r + e1)` and `c2 = round(b r + e2 + encode(m))`.
     #[inline(never)]
-    pub fn encrypt(
+    pub(super) fn encrypt(
         backend: Backend,
         (a, b): (&Uniform<K>, &[u8]),
         message: &[u8],
-        [r, e1, e2]: &[Blocks; 3],
+        (r, e1, e2): (&S::Secret, &S::E1, &S::E2),
         ciphertext: &mut [u8],
     ) {
         let mut terms = Terms::ZERO;
@@ -138,15 +140,17 @@ impl<S: Instance, P: Profile, const K: usize> Pke<S, P, K> {
         ring::decompress::<B, K>(backend, b, &mut c[1]);
         Self::sample(backend, r, Role::Secret, &mut terms);
         P::multiply(backend, &terms, &mut c);
-        for (c, (e, role)) in zip(&mut c, [(e1, Role::E1), (e2, Role::E2)]) {
-            Self::sample(backend, e, role, &mut terms);
-            terms.add_to(backend, c);
-        }
+        Self::sample(backend, e1, Role::E1, &mut terms);
+        terms.add_to(backend, &mut c[0]);
+        Self::sample(backend, e2, Role::E2, &mut terms);
+        terms.add_to(backend, &mut c[1]);
 
         // D2: the codeword is half as long as the ring, and goes in twice.
         let word = S::CODE.encode(message);
-        for (run, bits) in zip(&mut c[1], word[..K * N / 16].chunks(N / 8).cycle()) {
-            add_message::<crate::poly::pack::Bits<LOG_Q>>(backend, Encoding::Plain, bits, run);
+        for (run, bits) in
+            zip(&mut c[1], word[..K * N / 16].as_chunks::<{ N / 8 }>().0.iter().cycle())
+        {
+            add_message::<Bits<LOG_Q>, _>(backend, bits, run);
         }
         let (c1, c2) = ciphertext.split_at_mut(K * S::C1::LEN);
         ring::compress::<S::C1, K>(backend, &mut c[0], c1);
@@ -155,7 +159,7 @@ impl<S: Instance, P: Profile, const K: usize> Pke<S, P, K> {
 
     /// `decode(c2 - c1 s)`.
     #[inline(never)]
-    pub fn decrypt(backend: Backend, secret: &[u8], ciphertext: &[u8], message: &mut [u8]) {
+    pub(super) fn decrypt(backend: Backend, secret: &[u8], ciphertext: &[u8], message: &mut [u8]) {
         let (c1, c2) = ciphertext.split_at(K * S::C1::LEN);
         let mut terms = Terms::ZERO;
         let mut product = [Ring::<K>::ZERO];
@@ -171,17 +175,16 @@ impl<S: Instance, P: Profile, const K: usize> Pke<S, P, K> {
             backend.combine(v, product, |c2, c1_s| distance(c2.wrapping_sub(c1_s)));
         }
         let (mut word, (first, second)) = ([0; MAX_WORD_LEN], v.split_at_mut(K / 2));
-        for ((first, second), bits) in zip(zip(first, second), word.chunks_mut(N / 8)) {
+        for ((first, second), bits) in zip(zip(first, second), word.as_chunks_mut().0) {
             backend.combine(first, second, |x, y| is_less(x.wrapping_add(y), HALF_Q));
             backend.pack::<Bits<1>>(first, bits);
         }
         S::CODE.decode(&word, message);
     }
 
-    fn sample(backend: Backend, blocks: &Blocks, role: Role, terms: &mut Terms) {
-        let weight = role.weight::<S>();
-        terms.draw(backend, blocks, weight, K * N);
-        P::select(backend, terms, weight.terms, role);
+    fn sample<T: Blocks>(backend: Backend, blocks: &T, role: Role, terms: &mut Terms) {
+        terms.draw(backend, blocks.parts(), T::WEIGHT, K * N);
+        P::select(backend, terms, T::WEIGHT.terms, role);
     }
 
     #[inline(never)]

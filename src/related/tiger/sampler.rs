@@ -11,12 +11,12 @@ use core::hint::black_box;
 use core::iter::zip;
 
 use super::ring::Ring;
-use crate::backend::Backend;
+use crate::bytes::{Flat, Zero};
 use crate::ct::is_less;
-use crate::hash::{Function, Job};
+use crate::hash::{Jobs, derive};
 use crate::poly::pack::{Bits, Width};
 use crate::poly::{N, Poly};
-use crate::wipe::Zero;
+use crate::simd::Backend;
 
 const MAX_DRAWS: usize = 512;
 /// How many values are compared at once. They fit in vector registers, and with fewer the compiler
@@ -25,21 +25,25 @@ const STRIDE: usize = 64;
 
 /// The number of non-zero coefficients, and of the draws spent on finding them.
 #[derive(Clone, Copy, Debug)]
-pub struct Weight {
+pub(crate) struct Weight {
     pub terms: usize,
     draws: usize,
 }
 
 impl Weight {
-    pub const fn new(terms: usize, draws: usize) -> Self {
+    pub(crate) const fn new(terms: usize, draws: usize) -> Self {
         let weight = Self { terms, draws };
         assert!(terms <= N && draws <= MAX_DRAWS, "the buffers must hold the draws");
         assert!(weight.first_draws() < draws && draws <= 2 * weight.first_draws());
         weight
     }
 
-    const fn block_len(self) -> usize {
+    pub(crate) const fn block_len(self) -> usize {
         3 * self.terms
+    }
+
+    pub(crate) const fn second_len(self) -> usize {
+        2 * (self.draws - self.first_draws())
     }
 
     /// The draws in the first block, whose last two bytes give none.
@@ -49,29 +53,60 @@ impl Weight {
 }
 
 /// The hash output behind one element: a block from the seed, and the start of that block's hash.
-pub struct Blocks {
-    first: [u8; 3 * N],
-    second: [u8; N],
+pub(crate) trait Blocks: Zero {
+    const WEIGHT: Weight;
+
+    fn request(&mut self, seed: &impl Flat) -> impl Jobs;
+
+    fn parts(&self) -> [&[u8]; 2];
 }
 
-impl Zero for Blocks {
-    const ZERO: Self = Self { first: Zero::ZERO, second: Zero::ZERO };
+/// The [`Blocks`] of `TERMS` terms in `DRAWS` draws, which take `FIRST` and `SECOND` bytes.
+#[derive(Clone, Copy)]
+pub(crate) struct TwoBlocks<
+    const TERMS: usize,
+    const DRAWS: usize,
+    const FIRST: usize,
+    const SECOND: usize,
+>([u8; FIRST], [u8; SECOND]);
+
+macro_rules! blocks {
+    ($terms:literal in $draws:literal) => {
+        $crate::related::tiger::sampler::TwoBlocks<
+            $terms,
+            $draws,
+            { Weight::new($terms, $draws).block_len() },
+            { Weight::new($terms, $draws).second_len() },
+        >
+    };
 }
 
-impl Blocks {
-    pub fn first_job<'a>(&'a mut self, weight: Weight, seed: &'a [u8]) -> Job<'a> {
-        Job::new(Function::SecretStream, [seed, &[]], &mut self.first[..weight.block_len()])
+pub(super) use blocks;
+
+impl<const T: usize, const D: usize, const FIRST: usize, const SECOND: usize> Zero
+    for TwoBlocks<T, D, FIRST, SECOND>
+{
+    const ZERO: Self = Self(Zero::ZERO, Zero::ZERO);
+}
+
+impl<const T: usize, const D: usize, const FIRST: usize, const SECOND: usize> Blocks
+    for TwoBlocks<T, D, FIRST, SECOND>
+{
+    const WEIGHT: Weight = Weight::new(T, D);
+
+    #[inline(always)]
+    fn request(&mut self, seed: &impl Flat) -> impl Jobs {
+        derive(&[0u8; 0], derive(&[0u8; 0], seed, &mut self.0), &mut self.1)
     }
 
-    /// To be run after the first.
-    pub fn second_job(&mut self, weight: Weight) -> Job<'_> {
-        let output = &mut self.second[..2 * (weight.draws - weight.first_draws())];
-        Job::new(Function::SecretStream, [&self.first[..weight.block_len()], &[]], output)
+    fn parts(&self) -> [&[u8]; 2] {
+        [&self.0, &self.1]
     }
 }
 
 /// A list of signed monomials. Those whose sign is zero do not count.
-pub struct Terms {
+#[derive(Clone, Copy)]
+pub(crate) struct Terms {
     pub positions: [i16; MAX_DRAWS],
     pub signs: [i16; MAX_DRAWS],
     pub len: usize,
@@ -84,12 +119,18 @@ impl Zero for Terms {
 impl Terms {
     /// Reads every draw, for a ring of `degree` coefficients.
     #[inline(never)]
-    pub fn draw(&mut self, backend: Backend, blocks: &Blocks, weight: Weight, degree: usize) {
+    pub(crate) fn draw(
+        &mut self,
+        backend: Backend,
+        blocks: [&[u8]; 2],
+        weight: Weight,
+        degree: usize,
+    ) {
         self.len = weight.draws;
         let (mut draws, first_len) = ([[0; 2]; MAX_DRAWS], 2 * weight.first_draws());
         let (first, second) = draws.as_flattened_mut()[..2 * self.len].split_at_mut(first_len);
-        first.copy_from_slice(&blocks.first[..first_len]);
-        second.copy_from_slice(&blocks.second[..second.len()]);
+        first.copy_from_slice(&blocks[0][..first_len]);
+        second.copy_from_slice(blocks[1]);
         backend.vectorised(
             #[inline(always)]
             move || {
@@ -106,7 +147,7 @@ impl Terms {
 
     /// Keeps the first draw at each position, up to `weight` of them.
     #[inline(never)]
-    pub fn select(&mut self, backend: Backend, weight: usize) {
+    pub(crate) fn select(&mut self, backend: Backend, weight: usize) {
         backend.vectorised(
             #[inline(always)]
             || self.drop_repeats(),
@@ -146,7 +187,7 @@ impl Terms {
 
     /// Adds the terms to `ring`. Terms that share a position count as one.
     #[inline(never)]
-    pub fn add_to<const K: usize>(&self, backend: Backend, ring: &mut Ring<K>) {
+    pub(crate) fn add_to<const K: usize>(&self, backend: Backend, ring: &mut Ring<K>) {
         let mut packed = [[0; Bits::<2>::LEN]; K];
         scatter::<2>(backend, &self.positions[..self.len], &self.signs, packed.as_flattened_mut());
         let mut terms = Poly::ZERO;
@@ -159,7 +200,7 @@ impl Terms {
     /// Lists the `weight` positions as a secret key does: the positive terms in order, and then the
     /// negative ones backwards. Returns the number of positive ones.
     #[inline(never)]
-    pub fn list(&self, backend: Backend, weight: usize, list: &mut Poly) -> u8 {
+    pub(crate) fn list(&self, backend: Backend, weight: usize, list: &mut Poly) -> u8 {
         let (mut places, mut front, mut back) = ([0; MAX_DRAWS], 0i16, weight as i16);
         for (place, &sign) in zip(&mut places, &self.signs[..self.len]) {
             let (if_positive, if_negative) = (sign.wrapping_neg() >> 1, sign >> 1);
@@ -176,7 +217,7 @@ impl Terms {
     }
 
     /// Undoes [`list`](Self::list), up to the order of the terms.
-    pub fn set_listed(&mut self, list: &Poly, weight: usize, positives: u8) {
+    pub(crate) fn set_listed(&mut self, list: &Poly, weight: usize, positives: u8) {
         self.len = weight;
         self.positions[..N].copy_from_slice(&list.0);
         for (i, sign) in zip(0.., &mut self.signs[..weight]) {
@@ -236,7 +277,7 @@ mod tests {
     use super::super::pke::Instance;
     use super::super::{Tiger128, Tiger192, Tiger256};
     use super::*;
-    use crate::hash::{Fips202, run_all};
+    use crate::hash::{self, Fips202};
 
     /// The specification's loop over two blocks: the positive and the negative positions.
     fn specified(seed: &[u8], weight: Weight, degree: usize) -> [Vec<i16>; 2] {
@@ -258,33 +299,42 @@ mod tests {
         lists
     }
 
+    fn follows_the_loop<B: Blocks>(seed: &[u8; 32], degree: usize) {
+        let backend = Backend::widest(usize::MAX);
+        let (mut blocks, mut terms, mut ring) = (B::ZERO, Terms::ZERO, Ring::<4>::ZERO);
+        hash::run::<Fips202>(backend, blocks.request(seed));
+        terms.draw(backend, blocks.parts(), B::WEIGHT, degree);
+        terms.select(backend, B::WEIGHT.terms);
+        terms.add_to(backend, &mut ring);
+
+        let [plus, minus] = specified(seed, B::WEIGHT, degree);
+        for (i, &c) in zip(0.., ring.iter().flat_map(|run| run.iter())) {
+            assert_eq!(c, i16::from(plus.contains(&i)) - i16::from(minus.contains(&i)));
+        }
+    }
+
     proptest! {
+        #![proptest_config(ProptestConfig {
+            cases: 64,
+            rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..Default::default()
+        })]
+
         /// Real seeds almost never reach the second block. In a small ring they do.
         #[test]
-        fn matches_the_specified_loop(
-            seed: [u8; 32],
-            weight in prop::sample::select(&[Tiger128::SECRET, Tiger192::E1, Tiger256::SECRET, Tiger256::E1][..]),
-            log_degree in 5..=10,
-        ) {
-            let (backend, degree) = (Backend::widest(usize::MAX), 1usize << log_degree);
-            let (mut blocks, mut terms, mut ring) = (Blocks::ZERO, Terms::ZERO, Ring::<4>::ZERO);
-            run_all::<Fips202>([blocks.first_job(weight, &seed)]);
-            run_all::<Fips202>([blocks.second_job(weight)]);
-            terms.draw(backend, &blocks, weight, degree);
-            terms.select(backend, weight.terms);
-            terms.add_to(backend, &mut ring);
-
-            let [plus, minus] = specified(&seed, weight, degree);
-            for (i, &c) in zip(0.., ring.iter().flat_map(|run| run.iter())) {
-                prop_assert_eq!(c, i16::from(plus.contains(&i)) - i16::from(minus.contains(&i)));
-            }
+        fn matches_the_specified_loop(seed: [u8; 32], log_degree in 5..=10) {
+            follows_the_loop::<<Tiger128 as Instance>::Secret>(&seed, 1usize << log_degree);
+            follows_the_loop::<<Tiger192 as Instance>::E1>(&seed, 1usize << log_degree);
+            follows_the_loop::<<Tiger256 as Instance>::Secret>(&seed, 1usize << log_degree);
+            follows_the_loop::<<Tiger256 as Instance>::E1>(&seed, 1usize << log_degree);
         }
     }
 
     #[test]
     fn the_draws_suffice() {
         fn check<S: Instance>(degree: usize, log_chance: i32) {
-            for weight in [S::SECRET, S::E1, S::E2] {
+            for weight in [S::SECRET, S::E1::WEIGHT, S::E2::WEIGHT] {
                 // `chances[k]` is that of having exactly `k` distinct positions.
                 let mut chances = std::vec![0.0; weight.terms];
                 chances[0] = 1.0;

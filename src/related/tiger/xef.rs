@@ -4,12 +4,12 @@
 //! Two bits share at most one cell.
 
 /// Bytes in the longest codeword, padding included.
-pub const MAX_WORD_LEN: usize = 64;
+pub(super) const MAX_WORD_LEN: usize = 64;
 
 /// A string of bits, lowest first, with a spare word for fields to spill into.
-struct Bits([u64; MAX_WORD_LEN / 8 + 1]);
+struct BitString([u64; MAX_WORD_LEN / 8 + 1]);
 
-impl Bits {
+impl BitString {
     #[inline(always)]
     fn from_bytes(bytes: &[u8]) -> Self {
         let mut bits = Self([0; _]);
@@ -62,7 +62,7 @@ impl Register {
 
     /// The cells of a message of `bits` bits, which zeros follow.
     #[inline(always)]
-    fn cells(self, message: &Bits, bits: usize) -> u64 {
+    fn cells(self, message: &BitString, bits: usize) -> u64 {
         let (mut cells, mut at) = (0, 0);
         while at < bits {
             let field = message.field(at, self.len());
@@ -79,8 +79,8 @@ impl Register {
 
     /// Gives each of `bits` message bits the value of its cell.
     #[inline(always)]
-    fn spread(self, cells: u64, bits: usize) -> Bits {
-        let (mut spread, mut at) = (Bits([0; _]), 0);
+    fn spread(self, cells: u64, bits: usize) -> BitString {
+        let (mut spread, mut at) = (BitString([0; _]), 0);
         while at < bits {
             let field = match self {
                 Cyclic(_) => cells,
@@ -95,19 +95,19 @@ impl Register {
 
 /// A codeword is the message and then the cells of each register.
 #[derive(Clone, Copy)]
-pub struct Code {
+pub(crate) struct Code {
     pub message_len: usize,
     registers: &'static [Register],
 }
 
 impl Code {
-    pub const XE3: Self = Self {
+    pub(crate) const XE3: Self = Self {
         message_len: 16,
         registers: &[Cyclic(11), Cyclic(13), Cyclic(15), Cyclic(16), Cyclic(17), Cyclic(19)],
     };
 
     #[rustfmt::skip]
-    pub const XE5: Self = Self {
+    pub(crate) const XE5: Self = Self {
         message_len: 32,
         registers: &[
             Blocks, Cyclic(16), Cyclic(17), Cyclic(19), Cyclic(21),
@@ -117,9 +117,9 @@ impl Code {
 
     /// The codeword, padded with zeros.
     #[inline(always)]
-    pub fn encode(self, message: &[u8]) -> [u8; MAX_WORD_LEN] {
-        let (message, bits) = (Bits::from_bytes(message), 8 * self.message_len);
-        let (mut word, mut at) = (Bits(message.0), bits);
+    pub(crate) fn encode(self, message: &[u8]) -> [u8; MAX_WORD_LEN] {
+        let (message, bits) = (BitString::from_bytes(message), 8 * self.message_len);
+        let (mut word, mut at) = (BitString(message.0), bits);
         for register in self.registers {
             word.flip(at, register.cells(&message, bits));
             at += register.len();
@@ -131,10 +131,10 @@ impl Code {
 
     /// Flips each message bit for which more than half of the registers disagree.
     #[inline(always)]
-    pub fn decode(self, word: &[u8; MAX_WORD_LEN], message: &mut [u8]) {
+    pub(crate) fn decode(self, word: &[u8; MAX_WORD_LEN], message: &mut [u8]) {
         let (mut received, bits) =
-            (Bits::from_bytes(&word[..self.message_len]), 8 * self.message_len);
-        let (word, mut at) = (Bits::from_bytes(word), bits);
+            (BitString::from_bytes(&word[..self.message_len]), 8 * self.message_len);
+        let (word, mut at) = (BitString::from_bytes(word), bits);
         let f = self.registers.len() / 2;
         // Bit `i` of `more_than[k]` is set once message bit `i` has more than `k` votes.
         let mut more_than = [[0; 4]; 6];

@@ -8,14 +8,12 @@ use kem::{
 };
 use rand_core::{CryptoRng, TryCryptoRng};
 
-use super::decapsulation::decapsulate_one;
-use super::encapsulation::{buffers, encapsulate_one};
-use super::scheme::Scheme;
+use super::operations::{PublicForm, SecretForm};
 use super::{
     DecapsulationKey, EncapsulationKey, PreparedDecapsulationKey, PreparedEncapsulationKey,
 };
-use crate::params::ParameterSet;
-use crate::wipe::scrubbed;
+use crate::bytes::{Bytes, Zero};
+use crate::scheme::ParameterSet;
 
 /// A [`ParameterSet`] that is also a [`Kem`], so that code generic over the `kem` crate takes it.
 ///
@@ -97,11 +95,10 @@ macro_rules! adapters {
             type Kem = S;
 
             fn encapsulate_with_rng<R: CryptoRng + ?Sized>(&self, rng: &mut R) -> (kem::Ciphertext<S>, kem::SharedKey<S>) {
-                let key = self.view();
-                scrubbed(buffers(&key, 1), || {
-                    let mut ciphertext = kem::Ciphertext::<S>::default();
-                    let Ok(shared) = encapsulate_one::<S, _>(&key, |message| rng.try_fill_bytes(message), &mut ciphertext);
-                    (ciphertext, Array(shared.0))
+                self.scrubbed(|| {
+                    let (mut ciphertext, mut key) = (kem::Ciphertext::<S>::default(), Zero::ZERO);
+                    let Ok(()) = self.send(|message| rng.try_fill_bytes(message), same_mut(&mut ciphertext), &mut key);
+                    (ciphertext, Array(key))
                 })
             }
         }
@@ -117,8 +114,11 @@ macro_rules! adapters {
 
         impl<S: KemSet> Decapsulate for $secret<S> {
             fn decapsulate(&self, ciphertext: &kem::Ciphertext<S>) -> kem::SharedKey<S> {
-                let key = self.view();
-                scrubbed(buffers(&key.public, 1), || Array(decapsulate_one::<S>(&key, ciphertext).0))
+                self.scrubbed(|| {
+                    let mut key = Zero::ZERO;
+                    self.receive(same(ciphertext), &mut key);
+                    Array(key)
+                })
             }
         }
     )*};
@@ -136,7 +136,7 @@ impl<S: KemSet> KeySizeUser for DecapsulationKey<S> {
 /// Takes the seed, which gives every set `kem::FromSeed`.
 impl<S: KemSet> KeyInit for DecapsulationKey<S> {
     fn new(seed: &Key<Self>) -> Self {
-        scrubbed(S::Scheme::KEY_BUFFERS.for_group(1), || Self::derived(seed))
+        Self::from_seed(same(seed))
     }
 }
 
@@ -148,4 +148,17 @@ impl<S: KemSet> Generate for DecapsulationKey<S> {
     fn generate_from_rng<R: CryptoRng + ?Sized>(rng: &mut R) -> Self {
         Self::generate_from_rng(rng)
     }
+}
+
+/// The `kem` crate's array as ours. [`kem_set`] derives its length from ours.
+#[inline(always)]
+fn same<B: Bytes, N: ArraySize>(array: &Array<u8, N>) -> &B {
+    const { assert!(B::LEN == N::USIZE) };
+    B::front(array).expect("the lengths are equal")
+}
+
+#[inline(always)]
+fn same_mut<B: Bytes, N: ArraySize>(array: &mut Array<u8, N>) -> &mut B {
+    const { assert!(B::LEN == N::USIZE) };
+    B::front_mut(array).expect("the lengths are equal")
 }

@@ -4,14 +4,23 @@ use core::fmt;
 use core::ops::Deref;
 
 use subtle::{Choice, ConstantTimeEq};
-use zeroize::{ZeroizeOnDrop, zeroize_bytes};
 
-use super::scheme::KEY_LEN;
+use crate::bytes::{Bytes, Zero};
 use crate::ct;
 use crate::error::Error;
-use crate::params::set::check_len;
-use crate::params::{Bytes, ParameterSet};
-use crate::wipe::{Zero, wipe};
+use crate::owned::Secret;
+use crate::scheme::{Key, ParameterSet};
+use crate::wipe::scrubbed;
+
+/// `bytes` as a `B`, which is an `item` of the set `S`.
+#[inline(always)]
+pub(super) fn sized<'a, S: ParameterSet, B: Bytes>(
+    item: &'static str,
+    bytes: &'a [u8],
+) -> Result<&'a B, Error> {
+    let error = || Error::Length { item, set: S::NAME, expected: B::LEN, actual: bytes.len() };
+    B::front(bytes).filter(|_| bytes.len() == B::LEN).ok_or_else(error)
+}
 
 /// An encapsulated key, to be sent to the owner of the decapsulation key.
 #[derive(Clone, PartialEq, Eq)]
@@ -24,10 +33,7 @@ impl<S: ParameterSet> Ciphertext<S> {
     /// # Errors
     /// [`Error::Length`].
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        check_len::<S, S::CiphertextBytes>("ciphertext", bytes)?;
-        let mut ciphertext = Self::default();
-        ciphertext.0.as_mut().copy_from_slice(bytes);
-        Ok(ciphertext)
+        sized::<S, _>("ciphertext", bytes).copied().map(Self)
     }
 
     /// The bytes to send.
@@ -40,6 +46,14 @@ impl<S: ParameterSet> Ciphertext<S> {
 impl<S: ParameterSet> Default for Ciphertext<S> {
     fn default() -> Self {
         Self(Zero::ZERO)
+    }
+}
+
+impl<S: ParameterSet> TryFrom<&[u8]> for Ciphertext<S> {
+    type Error = Error;
+
+    fn try_from(bytes: &[u8]) -> Result<Self, Error> {
+        Self::from_bytes(bytes)
     }
 }
 
@@ -56,7 +70,7 @@ impl<S: ParameterSet> fmt::Debug for Ciphertext<S> {
 }
 
 /// Prints a public value as its type and its bytes in hex.
-pub fn debug_public<S: ParameterSet>(
+pub(super) fn debug_public<S: ParameterSet>(
     f: &mut fmt::Formatter<'_>,
     kind: &str,
     bytes: &[u8],
@@ -85,55 +99,57 @@ macro_rules! secret_traits {
     };
 }
 
-pub(crate) use secret_traits;
+/// Gives a type that holds a [`Secret`] its marker, and a `Clone` that leaves no third copy.
+macro_rules! owned_secret {
+    ([$($generics:tt)*] $type:ty { $($field:tt),* }) => {
+        impl<$($generics)*> zeroize::ZeroizeOnDrop for $type {}
+
+        impl<$($generics)*> Clone for $type {
+            fn clone(&self) -> Self {
+                crate::wipe::scrubbed::<Self, _>(|| Self { $($field: self.$field.clone()),* })
+            }
+        }
+    };
+}
+
+pub(crate) use {owned_secret, secret_traits};
 
 /// The 32-byte secret that both sides agree on. Wiped on drop.
 ///
-/// The default is all zeros: a placeholder for the output of a batch.
-#[derive(Clone, Default)]
-pub struct SharedKey(pub(crate) [u8; KEY_LEN]);
+/// The default is all zeros: a placeholder for an operation that writes in place.
+#[derive(Default)]
+pub struct SharedKey(pub(crate) Secret<Key>);
 
 impl SharedKey {
     /// The key. It is uniformly random, so it can serve directly as a symmetric key.
-    pub fn as_bytes(&self) -> &[u8; KEY_LEN] {
+    pub fn as_bytes(&self) -> &[u8; 32] {
         &self.0
     }
 }
 
 impl AsRef<[u8]> for SharedKey {
     fn as_ref(&self) -> &[u8] {
-        &self.0
+        self.as_bytes()
     }
 }
 
 impl ConstantTimeEq for SharedKey {
     fn ct_eq(&self, other: &Self) -> Choice {
-        ct::equal(&self.0, &other.0)
+        scrubbed::<(), _>(|| ct::equal(self.as_ref(), other.as_ref()))
     }
 }
 
-impl Drop for SharedKey {
-    fn drop(&mut self) {
-        wipe(&mut self.0);
-    }
-}
-
-impl ZeroizeOnDrop for SharedKey {}
+owned_secret!([] SharedKey { 0 });
 secret_traits!([] SharedKey, "SharedKey");
 
 /// Secret bytes, such as an exported key. Dereferences to `[u8]`, and is wiped on drop.
-#[derive(Clone)]
-pub struct SecretBytes<B: Bytes>(pub(crate) B);
-
-impl<B: Bytes> SecretBytes<B> {
-    pub(crate) const ZERO: Self = Self(B::ZERO);
-}
+pub struct SecretBytes<B: Bytes>(pub(crate) Secret<B>);
 
 impl<B: Bytes> Deref for SecretBytes<B> {
     type Target = [u8];
 
     fn deref(&self) -> &[u8] {
-        self.0.as_ref()
+        B::as_ref(&self.0)
     }
 }
 
@@ -145,15 +161,9 @@ impl<B: Bytes> AsRef<[u8]> for SecretBytes<B> {
 
 impl<B: Bytes> ConstantTimeEq for SecretBytes<B> {
     fn ct_eq(&self, other: &Self) -> Choice {
-        ct::equal(self, other)
+        scrubbed::<(), _>(|| ct::equal(self, other))
     }
 }
 
-impl<B: Bytes> Drop for SecretBytes<B> {
-    fn drop(&mut self) {
-        zeroize_bytes(self.0.as_mut());
-    }
-}
-
-impl<B: Bytes> ZeroizeOnDrop for SecretBytes<B> {}
+owned_secret!([B: Bytes] SecretBytes<B> { 0 });
 secret_traits!([B: Bytes] SecretBytes<B>, "SecretBytes");

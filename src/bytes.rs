@@ -1,0 +1,164 @@
+//! Byte arrays, and views of their parts whose lengths are checked at compile time.
+
+use core::fmt::Debug;
+use core::slice;
+
+/// Plain data with an all-zero value.
+pub trait Zero: Copy + Send + Sync + 'static {
+    /// The value.
+    const ZERO: Self;
+}
+
+impl Zero for () {
+    const ZERO: Self = ();
+}
+
+impl Zero for u8 {
+    const ZERO: Self = 0;
+}
+
+impl<T: Zero, const N: usize> Zero for [T; N] {
+    const ZERO: Self = [T::ZERO; N];
+}
+
+impl<A: Zero, B: Zero> Zero for (A, B) {
+    const ZERO: Self = (A::ZERO, B::ZERO);
+}
+
+/// `Clone` and `Copy`, which `derive` would grant only if the type's parameters had them too.
+macro_rules! always_copy {
+    ($([$($generics:tt)*] $type:ty),*) => {$(
+        impl<$($generics)*> Clone for $type {
+            fn clone(&self) -> Self {
+                *self
+            }
+        }
+
+        impl<$($generics)*> Copy for $type {}
+    )*};
+}
+
+pub(crate) use always_copy;
+
+/// A byte, or an array of such things.
+pub trait Flat: Zero {
+    /// As many values as `bytes` holds.
+    fn cut(bytes: &[u8]) -> &[Self];
+    /// Likewise.
+    fn cut_mut(bytes: &mut [u8]) -> &mut [Self];
+    /// The first of them. Unlike `cut`, this works for an empty array.
+    fn front(bytes: &[u8]) -> Option<&Self>;
+    /// Likewise.
+    fn front_mut(bytes: &mut [u8]) -> Option<&mut Self>;
+    /// Undoes `cut`.
+    fn join(values: &[Self]) -> &[u8];
+    /// Likewise.
+    fn join_mut(values: &mut [Self]) -> &mut [u8];
+}
+
+macro_rules! inlined {
+    ($($function:item)*) => { $(#[inline(always)] $function)* };
+}
+
+pub(crate) use inlined;
+
+impl Flat for u8 {
+    inlined! {
+        fn cut(bytes: &[u8]) -> &[u8] { bytes }
+        fn cut_mut(bytes: &mut [u8]) -> &mut [u8] { bytes }
+        fn front(bytes: &[u8]) -> Option<&u8> { bytes.first() }
+        fn front_mut(bytes: &mut [u8]) -> Option<&mut u8> { bytes.first_mut() }
+        fn join(values: &[u8]) -> &[u8] { values }
+        fn join_mut(values: &mut [u8]) -> &mut [u8] { values }
+    }
+}
+
+impl<T: Flat, const N: usize> Flat for [T; N] {
+    inlined! {
+        fn cut(bytes: &[u8]) -> &[Self] { T::cut(bytes).as_chunks().0 }
+        fn cut_mut(bytes: &mut [u8]) -> &mut [Self] { T::cut_mut(bytes).as_chunks_mut().0 }
+        fn front(bytes: &[u8]) -> Option<&Self> { T::cut(bytes).first_chunk() }
+        fn front_mut(bytes: &mut [u8]) -> Option<&mut Self> { T::cut_mut(bytes).first_chunk_mut() }
+        fn join(values: &[Self]) -> &[u8] { T::join(values.as_flattened()) }
+        fn join_mut(values: &mut [Self]) -> &mut [u8] { T::join_mut(values.as_flattened_mut()) }
+    }
+}
+
+/// A byte array of a length that a parameter set fixes.
+pub trait Bytes: AsRef<[u8]> + AsMut<[u8]> + Flat + Debug + Eq {
+    /// The length.
+    const LEN: usize;
+
+    /// An array of zeros, for generic code to fill in.
+    fn zeros() -> Self {
+        Self::ZERO
+    }
+}
+
+impl<const LEN: usize> Bytes for [u8; LEN] {
+    const LEN: usize = LEN;
+}
+
+/// The bytes of a value.
+#[inline(always)]
+pub(crate) fn flat<T: Flat>(value: &T) -> &[u8] {
+    T::join(slice::from_ref(value))
+}
+
+/// Likewise.
+#[inline(always)]
+pub(crate) fn flat_mut<T: Flat>(value: &mut T) -> &mut [u8] {
+    T::join_mut(slice::from_mut(value))
+}
+
+/// Copies without passing through the stack, which an assignment does in a debug build.
+#[inline(always)]
+pub(crate) fn copy<T: Copy>(from: &T, to: &mut T) {
+    slice::from_mut(to).copy_from_slice(slice::from_ref(from));
+}
+
+/// Cuts `whole` into a tuple of arrays. It is a compile error if their lengths do not add up.
+#[inline(always)]
+pub(crate) fn split<'a, W: Flat, P: Parts<&'a [u8]>>(whole: &'a W) -> P {
+    const { assert!(size_of::<W>() == P::LEN, "the parts must fill the whole") };
+    P::take(flat(whole)).expect("the lengths add up")
+}
+
+/// Likewise.
+#[inline(always)]
+pub(crate) fn split_mut<'a, W: Flat, P: Parts<&'a mut [u8]>>(whole: &'a mut W) -> P {
+    const { assert!(size_of::<W>() == P::LEN, "the parts must fill the whole") };
+    P::take(flat_mut(whole)).expect("the lengths add up")
+}
+
+/// A tuple of references into one slice.
+pub(crate) trait Parts<Slice>: Sized {
+    const LEN: usize;
+
+    fn take(bytes: Slice) -> Option<Self>;
+}
+
+macro_rules! parts {
+    ($slice:ty, $split:ident, $front:ident; $($part:ident: $reference:ty),*) => {
+        impl<'a, $($part: Flat),*> Parts<$slice> for ($($reference),*) {
+            const LEN: usize = 0 $(+ size_of::<$part>())*;
+
+            #[inline(always)]
+            #[allow(unused_assignments, reason = "nothing follows the last part")]
+            fn take(mut bytes: $slice) -> Option<Self> {
+                Some(($({
+                    let part;
+                    (part, bytes) = bytes.$split(size_of::<$part>())?;
+                    $part::$front(part)?
+                }),*))
+            }
+        }
+    };
+    ($($part:ident)*) => {
+        parts!(&'a [u8], split_at_checked, front; $($part: &'a $part),*);
+        parts!(&'a mut [u8], split_at_mut_checked, front_mut; $($part: &'a mut $part),*);
+    };
+}
+
+parts!(A B);
+parts!(A B C D);

@@ -1,0 +1,148 @@
+//! The public matrix and vectors, each as bytes or prepared, and their inner products with a secret.
+
+use super::Instance;
+use super::pke::{Packed, parse_public};
+use crate::bytes::{Zero, always_copy};
+use crate::hash::{Input, Jobs, Seed, digest_of, seeded};
+use crate::poly::pack::Width;
+use crate::poly::{self, Multiplier, Operand, Poly};
+use crate::sampler::matrix::{self, ExpandA};
+use crate::simd::Backend;
+use crate::target::WIDE;
+
+/// A public key, ready to multiply, and `H(pk)`.
+#[derive(Clone, Copy)]
+pub struct PreparedKey<const K: usize> {
+    /// `A`, column by column.
+    pub a: [[Operand; K]; K],
+    pub b: [Operand; K],
+    pub hash: [u8; 32],
+}
+
+impl<const K: usize> Zero for PreparedKey<K> {
+    const ZERO: Self = Self { a: Zero::ZERO, b: Zero::ZERO, hash: Zero::ZERO };
+}
+
+/// A public key in either of its forms: a [`PackedKey`] or a [`PreparedKey`].
+pub(crate) trait Recipient<S: Instance, const K: usize> {
+    /// `H(pk)`, and the hashes that expand `A`. A prepared key has neither left to do.
+    fn hashes(&mut self) -> (impl Input + Clone, impl Jobs);
+
+    /// `pk = (A, b)`, once the hashes of `A` have been run.
+    fn parts(&self) -> (Matrix<'_, S, K>, Vector<'_, S::Q, K>);
+}
+
+/// A public key's bytes, and room for the streams of its matrix.
+pub(crate) struct PackedKey<'a, S: Instance, const K: usize>(
+    pub &'a S::PublicBytes,
+    pub &'a mut ExpandA<S::Q, K>,
+);
+
+impl<S: Instance, const K: usize> Recipient<S, K> for PackedKey<'_, S, K> {
+    #[inline(always)]
+    fn hashes(&mut self) -> (impl Input + Clone, impl Jobs) {
+        let (seed_a, _) = parse_public::<S, K>(self.0);
+        (digest_of(self.0), seeded(seed_a, matrix::request(self.1)))
+    }
+
+    #[inline(always)]
+    fn parts(&self) -> (Matrix<'_, S, K>, Vector<'_, S::Q, K>) {
+        let (seed_a, b) = parse_public::<S, K>(self.0);
+        (Matrix::Hashed(seed_a, self.1), Vector::Packed(b))
+    }
+}
+
+impl<S: Instance, const K: usize> Recipient<S, K> for &PreparedKey<K> {
+    #[inline(always)]
+    fn hashes(&mut self) -> (impl Input + Clone, impl Jobs) {
+        (&self.hash, ())
+    }
+
+    #[inline(always)]
+    fn parts(&self) -> (Matrix<'_, S, K>, Vector<'_, S::Q, K>) {
+        (Matrix::Prepared(&self.a), Vector::Prepared(&self.b))
+    }
+}
+
+pub(crate) enum Vector<'a, W: Width, const K: usize> {
+    Packed(&'a Packed<W, K>),
+    Prepared(&'a [Operand; K]),
+}
+
+impl<W: Width, const K: usize> Vector<'_, W, K> {
+    /// Sets `out` to the inner product with `secret`.
+    #[inline(always)]
+    pub(crate) fn dot(&self, backend: Backend, secret: &[Multiplier; K], out: &mut Poly) {
+        match self {
+            Self::Packed(packed) => backend.dot_packed::<W, K>(packed.each_ref(), secret, out),
+            Self::Prepared(operands) => backend.dot(operands.each_ref(), secret, out),
+        }
+    }
+}
+
+pub(crate) enum Matrix<'a, S: Instance, const K: usize> {
+    Hashed(&'a Seed, &'a ExpandA<S::Q, K>),
+    Prepared(&'a [[Operand; K]; K]),
+}
+
+always_copy!([S: Instance, const K: usize] Matrix<'_, S, K>);
+
+#[derive(Clone, Copy)]
+pub(crate) enum Line {
+    Row(usize),
+    Column(usize),
+}
+
+impl Line {
+    /// The column and the row of the line's entry `j`.
+    #[inline(always)]
+    pub(crate) fn place(self, j: usize) -> (usize, usize) {
+        match self {
+            Self::Row(i) => (j, i),
+            Self::Column(i) => (i, j),
+        }
+    }
+
+    /// The line's entries, given the matrix's columns.
+    #[inline(always)]
+    pub(crate) fn entries<'a, T, const K: usize>(
+        self,
+        column: impl Fn(usize) -> &'a [T; K],
+    ) -> [&'a T; K] {
+        let mut entries = [&column(0)[0]; K];
+        for (j, entry) in entries.iter_mut().enumerate() {
+            *entry = &column(self.place(j).0)[self.place(j).1];
+        }
+        entries
+    }
+}
+
+impl<S: Instance, const K: usize> Matrix<'_, S, K> {
+    /// Sets `out` to the inner product of one line with `secret`.
+    #[inline(always)]
+    pub(crate) fn dot(
+        self,
+        backend: Backend,
+        line: Line,
+        secret: &[Multiplier; K],
+        out: &mut Poly,
+    ) {
+        match self {
+            Self::Prepared(a) => backend.dot(line.entries(|column| &a[column]), secret, out),
+            Self::Hashed(_, a) if WIDE => {
+                backend.dot_packed::<S::Q, K>(
+                    line.entries(|column| a[column].stored()),
+                    secret,
+                    out,
+                );
+            }
+            Self::Hashed(seed, a) => {
+                let load = |j, out: &mut Poly| {
+                    let unpack = |packed: &_| backend.unpack_centred::<S::Q>(packed, out);
+                    a[0].read::<S::Suite, _>(seed, line.place(j), unpack);
+                };
+                poly::dot(load, secret, out);
+            }
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! The order in which the noise and the message are handled: all at once, or one coefficient at a
+//! time in a shuffled order, as in section 7.2 of the paper. The results are the same.
+
+use super::{Instance, encoding};
+use crate::hash::Seed;
+use crate::poly::Poly;
+use crate::sampler::gaussian::{self, DGaussian};
+use crate::simd::Backend;
+
+pub(crate) trait Order: Copy {
+    /// Adds polynomial `i` of `e` to `sum`.
+    fn add_noise<S: Instance, const K: usize>(
+        self,
+        backend: Backend,
+        e: (&Seed, &DGaussian<K>),
+        i: usize,
+        sum: &mut Poly,
+    );
+
+    /// Adds the encoding of `mu` to `sum`, modulo `q`.
+    fn add_message<S: Instance>(self, backend: Backend, mu: &S::Message, sum: &mut Poly);
+
+    /// Recovers `mu` from `noisy`, whose coefficients count modulo `p`.
+    fn decode<S: Instance>(self, backend: Backend, noisy: &mut Poly, mu: &mut S::Message);
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Natural;
+
+impl Order for Natural {
+    #[inline(always)]
+    fn add_noise<S: Instance, const K: usize>(
+        self,
+        backend: Backend,
+        (seed, e): (&Seed, &DGaussian<K>),
+        i: usize,
+        sum: &mut Poly,
+    ) {
+        e.read::<S::Suite, _>(seed, (0, i), |stream| gaussian::add_to(backend, stream, sum));
+    }
+
+    #[inline(always)]
+    fn add_message<S: Instance>(self, backend: Backend, mu: &S::Message, sum: &mut Poly) {
+        encoding::add_message::<S::Q, _>(backend, mu, sum);
+    }
+
+    #[inline(always)]
+    fn decode<S: Instance>(self, backend: Backend, noisy: &mut Poly, mu: &mut S::Message) {
+        encoding::decode::<S::P, _>(backend, noisy, mu);
+    }
+}
+
+#[cfg(feature = "hiding")]
+pub(crate) use self::shuffled::Shuffled;
+
+#[cfg(feature = "hiding")]
+mod shuffled {
+    use super::*;
+    use crate::poly::N;
+    use crate::sampler::shuffle;
+
+    /// The orders that a fresh seed chooses. Those of the noise have the numbers below `K`.
+    #[derive(Clone, Copy)]
+    pub(crate) struct Shuffled<'a>(pub &'a Seed);
+
+    const DECODING: u8 = 4;
+    const ENCODING: u8 = 5;
+
+    impl Shuffled<'_> {
+        /// Out of line, so that the order is off the stack while the caller multiplies.
+        #[inline(never)]
+        fn with_order<S: Instance>(
+            self,
+            backend: Backend,
+            number: u8,
+            work: impl FnOnce(&[u8; N]),
+        ) {
+            let mut order = [0; N];
+            shuffle::order::<S::Suite>(backend, self.0, number, &mut order);
+            work(&order);
+        }
+    }
+
+    impl Order for Shuffled<'_> {
+        #[inline(always)]
+        fn add_noise<S: Instance, const K: usize>(
+            self,
+            backend: Backend,
+            (seed, e): (&Seed, &DGaussian<K>),
+            i: usize,
+            sum: &mut Poly,
+        ) {
+            self.with_order::<S>(backend, i as u8, |order| {
+                e.read::<S::Suite, _>(seed, (0, i), |stream| {
+                    gaussian::add_in_order(stream, order, sum)
+                });
+            });
+        }
+
+        #[inline(always)]
+        fn add_message<S: Instance>(self, backend: Backend, mu: &S::Message, sum: &mut Poly) {
+            self.with_order::<S>(backend, ENCODING, |order| {
+                encoding::add_message_in_order::<S::Q, _>(mu, order, sum);
+            });
+        }
+
+        #[inline(always)]
+        fn decode<S: Instance>(self, backend: Backend, noisy: &mut Poly, mu: &mut S::Message) {
+            self.with_order::<S>(backend, DECODING, |order| {
+                encoding::decode_in_order::<S::P, _>(noisy, order, mu);
+            });
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! Each operation, once for all forms of a key, and how much stack it erases.
+
+use crate::bytes::Zero;
+use crate::scheme::{
+    Decapsulation, Encapsulation, Key, ParameterSet, PublicKey, Scheme, SecretKey, backend_for,
+};
+use crate::wipe::scrubbed;
+
+pub(super) type PlainStack<S> = <<S as ParameterSet>::Scheme as Scheme>::PlainStack;
+pub(super) type PreparedStack<S, const N: usize> =
+    <<S as ParameterSet>::Scheme as Scheme>::PreparedStack<N>;
+
+/// Runs an operation that makes, checks or prepares a secret key.
+#[inline(always)]
+pub(super) fn making_key<S: ParameterSet, T>(operation: impl FnOnce() -> T) -> T {
+    scrubbed::<<S::Scheme as Scheme>::KeyStack, T>(operation)
+}
+
+/// An owned, borrowed or prepared encapsulation key.
+pub(crate) trait PublicForm<S: ParameterSet> {
+    type Stack;
+
+    /// Call this inside the scrubbed closure: a plain key then links no code for a prepared one.
+    fn view(&self) -> PublicKey<'_, S::Scheme>;
+
+    /// Runs an operation that uses the key.
+    #[inline(always)]
+    fn scrubbed<T>(&self, operation: impl FnOnce() -> T) -> T {
+        scrubbed::<Self::Stack, T>(operation)
+    }
+
+    /// Encapsulates the message that `draw` fills in. The caller scrubs.
+    #[inline(always)]
+    fn send<E>(
+        &self,
+        draw: impl FnOnce(&mut [u8]) -> Result<(), E>,
+        ciphertext: &mut S::CiphertextBytes,
+        key: &mut Key,
+    ) -> Result<(), E> {
+        let mut message = S::Message::ZERO;
+        draw(message.as_mut())?;
+        let request = Encapsulation { message: &message, ciphertext, key };
+        S::Scheme::encapsulate(backend_for::<S>(), self.view(), &mut [request]);
+        Ok(())
+    }
+}
+
+/// An owned, borrowed or prepared decapsulation key.
+pub(crate) trait SecretForm<S: ParameterSet> {
+    type Stack;
+
+    /// As [`PublicForm::view`].
+    fn view(&self) -> SecretKey<'_, S::Scheme>;
+
+    /// Runs an operation that uses the key.
+    #[inline(always)]
+    fn scrubbed<T>(&self, operation: impl FnOnce() -> T) -> T {
+        scrubbed::<Self::Stack, T>(operation)
+    }
+
+    /// Decapsulates. The caller scrubs.
+    #[inline(always)]
+    fn receive(&self, ciphertext: &S::CiphertextBytes, key: &mut Key) {
+        let request = Decapsulation { ciphertext, key };
+        S::Scheme::decapsulate(backend_for::<S>(), self.view(), &mut [request]);
+    }
+}
