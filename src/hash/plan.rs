@@ -107,6 +107,8 @@ pub(super) struct Step {
 pub(super) struct Plan {
     steps: [Step; MAX_STEPS],
     len: usize,
+    /// Whether any job is interrupted.
+    pub(crate) parks: bool,
 }
 
 /// In a slot or a parking place, the absence of a job.
@@ -149,7 +151,7 @@ impl Plan {
         const URGENT: usize = 2 * MAX_STEPS;
         const IN_SLOT: usize = MAX_STEPS;
         let idle = Step { tasks: [Task { path: 0, block: 0, swap: 0 }; SLOTS], busy: 0 };
-        let mut plan = Self { steps: [idle; MAX_STEPS], len };
+        let mut plan = Self { steps: [idle; MAX_STEPS], len, parks: false };
         let (mut slots, mut parked) = ([NOBODY; SLOTS], [NOBODY; PARKING]);
         let (mut progress, mut unfinished, mut in_slots) =
             ([0; MAX_JOBS], (1u64 << graph.len) - 1, 0);
@@ -194,6 +196,7 @@ impl Plan {
                             place += 1;
                         }
                         (parked[place], step.tasks[slot].swap) = (evicted, place as u8 + 1);
+                        plan.parks = true;
                     }
                 }
                 if job != NOBODY {

@@ -12,11 +12,8 @@ use super::plan::{PARKING, Plan, Step};
 use super::{Jobs, SLOTS, Suite};
 use crate::simd::{Backend, align_frame};
 
-#[repr(C, align(64))]
-struct States {
-    slots: [State1600; SLOTS],
-    parked: [State1600; PARKING],
-}
+#[repr(align(64))]
+struct Aligned<T>(T);
 
 pub(super) struct Planned<J>(PhantomData<J>);
 
@@ -26,24 +23,31 @@ impl<J: Jobs> Planned<J> {
 }
 
 #[inline(never)]
-pub(super) fn run<H: Suite, J: Jobs>(_backend: Backend, jobs: &mut J) {
-    let mut states = States { slots: [[0; 25]; SLOTS], parked: [[0; 25]; PARKING] };
+pub(super) fn run<H: Suite, J: Jobs>(backend: Backend, jobs: &mut J) {
+    backend.vectorised_by_32_bytes(
+        #[inline(always)]
+        || follow::<H, J>(jobs),
+    );
+}
+
+#[inline(always)]
+fn follow<H: Suite, J: Jobs>(jobs: &mut J) {
+    let Aligned(states) = &mut Aligned([[0; 25]; SLOTS]);
+    let mut parked = [[0; 25]; PARKING];
     for step in Planned::<J>::STEPS {
-        for (slot, (task, state)) in zip(step.tasks, &mut states.slots).enumerate() {
+        for (slot, state) in states.iter_mut().enumerate() {
+            let task = step.tasks[slot];
             if step.busy >> slot & 1 == 1 {
-                if task.swap != 0 {
-                    core::mem::swap(
-                        state,
-                        &mut states.parked[usize::from(task.swap - 1) % PARKING],
-                    );
+                if const { Planned::<J>::PLAN.parks } && task.swap != 0 {
+                    core::mem::swap(state, &mut parked[usize::from(task.swap - 1) % PARKING]);
                 }
                 jobs.before::<H>(&(), task, state);
             }
         }
-        permute(&mut states.slots, step.busy);
-        for (slot, (task, state)) in zip(step.tasks, &states.slots).enumerate() {
+        permute(states, step.busy);
+        for (slot, state) in states.iter().enumerate() {
             if step.busy >> slot & 1 == 1 {
-                jobs.after(task, state);
+                jobs.after(step.tasks[slot], state);
             }
         }
     }

@@ -44,12 +44,13 @@ impl Sponge {
         let (rate, padding) = parameters(self.function);
         let padding = if const { H::ORIGIN.is_some() } { CSHAKE } else { padding };
         if block == 0 {
-            *state = const { if let Some(origin) = H::ORIGIN { origin } else { [0; 25] } };
-            absorb(rate, padding, input, 0, state);
+            let mut origin = const { if let Some(origin) = H::ORIGIN { origin } else { [0; 25] } };
+            absorb(rate, padding, input, 0, &mut origin);
+            *state = origin;
         } else if block < self.turn {
-            absorb(rate, padding, input, block, state);
+            absorb_whole(rate, padding, input, block, state);
         } else if block == self.turn {
-            absorb(rate, padding, input, self.turn, state);
+            absorb_whole(rate, padding, input, self.turn, state);
         }
     }
 
@@ -106,6 +107,14 @@ fn absorb(
         *word ^= 1 << 63;
     }
     true
+}
+
+/// [`absorb`] that reads the block before it writes, which lets the compiler use vectors.
+#[inline(always)]
+fn absorb_whole(rate: usize, padding: u8, input: [&[u8]; 2], block: usize, state: &mut State1600) {
+    let mut words = [0; 25];
+    absorb(rate, padding, input, block, &mut words);
+    zip(state, &words).for_each(|(word, input)| *word ^= input);
 }
 
 /// Returns the words that `input` did not reach.

@@ -25,10 +25,10 @@ pub fn for_each_kernel(max_bits: usize, mut time: impl FnMut(&str, &str, &mut dy
     }
     time! {
         "matrix streams": hash::run::<Fips202>(backend, seeded(seed, matrix::request(black_box(&mut a))));
-        "unpack": backend.unpack_centred::<Bits<11>>(black_box(&packed), &mut poly);
+        "unpack": backend.unpack::<Bits<11>>(black_box(&packed), &mut poly);
         "pack": backend.pack::<Bits<11>>(black_box(&poly), &mut packed);
         "operand": backend.operand::<Bits<11>>(black_box(&packed), &mut operands[0]);
-        "gaussian": gaussian::add_to(backend, black_box(&noise), &mut poly);
+        "gaussian": gaussian::subtract(backend, black_box(&noise), &mut poly);
         "sparse cbd": sparse_cbd::sample::<Bits<4>>(backend, black_box(&draws), &mut poly);
         "multiplier": backend.multiplier(black_box(&poly), &mut secret[0]);
         "inner product": backend.dot(black_box(operands.each_ref()), &secret, &mut poly);

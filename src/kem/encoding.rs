@@ -3,7 +3,7 @@
 //! A message of 32 bytes has a coefficient for each bit. One of 16 bytes, as in TiMER, has two:
 //! that is `D2Enc` and `D2Dec` of figure 6.
 
-use crate::bytes::{Bytes, Zero};
+use crate::bytes::Bytes;
 use crate::ct::{is_less, magnitude};
 use crate::poly::pack::{Bits, Width};
 use crate::poly::{N, Poly};
@@ -38,14 +38,14 @@ fn decode_pair(first: i16, second: i16, log_p: usize) -> i16 {
 }
 
 /// Adds the encoding of `message` to `sum`, modulo `2^Q`.
-#[inline(never)]
+#[inline(always)]
 pub(crate) fn add_message<Q: Width, M: Bytes>(backend: Backend, message: &M, sum: &mut Poly) {
     // A D2 message is half as long, and so goes in twice.
     let mut repeated = [0; N / 8];
     M::cut_mut(&mut repeated).fill(*message);
-    let mut bits = Poly::ZERO;
-    backend.unpack::<Bits<1>>(&repeated, &mut bits);
-    backend.combine(sum, &bits, |c, bit| c.wrapping_add(encode_bit::<M>(bit, Q::BITS)));
+    backend.combine_packed::<Bits<1>>(sum, &repeated, |c, bit| {
+        c.wrapping_add(encode_bit::<M>(bit, Q::BITS))
+    });
 }
 
 /// Recovers the message from `noisy`, whose coefficients count modulo `2^P`.
@@ -89,7 +89,7 @@ pub(crate) fn add_message_in_order<Q: Width, M: Bytes>(
 #[cfg(feature = "hiding")]
 #[inline(never)]
 pub(crate) fn decode_in_order<P: Width, M: Bytes>(noisy: &Poly, order: &[u8; N], message: &mut M) {
-    *message = M::ZERO;
+    *message = M::zeros();
     for position in order.iter().map(|&position| usize::from(position)) {
         let Some(byte) = message.as_mut().get_mut(position / 8) else { continue };
         let bit = if is_d2::<M>() {

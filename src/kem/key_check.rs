@@ -33,7 +33,7 @@ pub(super) fn check<S: Instance, const K: usize>(
         let mut e_i = Poly::ZERO;
         for (i, b_i) in b.iter().enumerate() {
             a.dot(backend, Line::Column(i), s, &mut e_i);
-            pke::add_packed::<S::Q, S::Q>(backend, b_i, &mut e_i);
+            backend.combine_packed::<S::Q>(&mut e_i, b_i, i16::wrapping_add);
             backend.vectorised(
                 #[inline(always)]
                 || findings.examine_noise::<S::Q>(&e_i),

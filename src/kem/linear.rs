@@ -4,7 +4,7 @@ use super::Instance;
 use super::pke::{Packed, parse_public};
 use crate::bytes::{Zero, always_copy};
 use crate::hash::{Input, Jobs, Seed, digest_of, seeded};
-use crate::poly::pack::Width;
+use crate::poly::pack::{self, Width};
 use crate::poly::{self, Multiplier, Operand, Poly};
 use crate::sampler::matrix::{self, ExpandA};
 use crate::simd::Backend;
@@ -138,7 +138,7 @@ impl<S: Instance, const K: usize> Matrix<'_, S, K> {
             }
             Self::Hashed(seed, a) => {
                 let load = |j, out: &mut Poly| {
-                    let unpack = |packed: &_| backend.unpack_centred::<S::Q>(packed, out);
+                    let unpack = |packed: &_| pack::unpack_centred::<S::Q>(packed, out);
                     a[0].read::<S::Suite, _>(seed, line.place(j), unpack);
                 };
                 poly::dot(load, secret, out);

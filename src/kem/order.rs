@@ -8,8 +8,8 @@ use crate::sampler::gaussian::{self, DGaussian};
 use crate::simd::Backend;
 
 pub(crate) trait Order: Copy {
-    /// Adds polynomial `i` of `e` to `sum`.
-    fn add_noise<S: Instance, const K: usize>(
+    /// Replaces `sum` by polynomial `i` of `e`, less `sum`.
+    fn subtract_from_noise<S: Instance, const K: usize>(
         self,
         backend: Backend,
         e: (&Seed, &DGaussian<K>),
@@ -29,14 +29,14 @@ pub(crate) struct Natural;
 
 impl Order for Natural {
     #[inline(always)]
-    fn add_noise<S: Instance, const K: usize>(
+    fn subtract_from_noise<S: Instance, const K: usize>(
         self,
         backend: Backend,
         (seed, e): (&Seed, &DGaussian<K>),
         i: usize,
         sum: &mut Poly,
     ) {
-        e.read::<S::Suite, _>(seed, (0, i), |stream| gaussian::add_to(backend, stream, sum));
+        e.read::<S::Suite, _>(seed, (0, i), |stream| gaussian::subtract(backend, stream, sum));
     }
 
     #[inline(always)]
@@ -83,7 +83,7 @@ mod shuffled {
 
     impl Order for Shuffled<'_> {
         #[inline(always)]
-        fn add_noise<S: Instance, const K: usize>(
+        fn subtract_from_noise<S: Instance, const K: usize>(
             self,
             backend: Backend,
             (seed, e): (&Seed, &DGaussian<K>),
@@ -92,7 +92,7 @@ mod shuffled {
         ) {
             self.with_order::<S>(backend, i as u8, |order| {
                 e.read::<S::Suite, _>(seed, (0, i), |stream| {
-                    gaussian::add_in_order(stream, order, sum)
+                    gaussian::subtract_in_order(stream, order, sum)
                 });
             });
         }

@@ -124,7 +124,9 @@ pub(crate) fn dec<S: Instance, const K: usize>(
     with_secret(backend, sk, |s| {
         let mut v = Poly::ZERO;
         Vector::<S::P, K>::Packed(c1).dot(backend, s, &mut v);
-        add_packed::<S::P2, S::P>(backend, c2, &mut v);
+        backend.combine_packed::<S::P2>(&mut v, c2, |v, c2| {
+            v.wrapping_add(c2 << (S::P::BITS - S::P2::BITS))
+        });
         order.decode::<S>(backend, &mut v, mu);
     });
 }
@@ -170,8 +172,7 @@ pub(crate) fn public_polynomial<S: Instance, const K: usize>(
 ) {
     let mut sum = Poly::ZERO;
     a.dot(backend, Line::Column(i), s, &mut sum);
-    backend.apply(&mut sum, i16::wrapping_neg);
-    order.add_noise::<S, K>(backend, e, i, &mut sum);
+    order.subtract_from_noise::<S, K>(backend, e, i, &mut sum);
     backend.pack::<S::Q>(&sum, b_i);
 }
 
@@ -183,8 +184,7 @@ pub(crate) fn unpack_secret<const K: usize>(
 ) {
     let mut poly = Poly::ZERO;
     for (s_i, codes) in zip(s, sk) {
-        backend.unpack::<Code>(codes, &mut poly);
-        backend.apply(&mut poly, |code| 1i16.wrapping_sub(code));
+        backend.combine_packed::<Code>(&mut poly, codes, |_, code| 1i16.wrapping_sub(code));
         backend.multiplier(&poly, s_i);
     }
 }
@@ -205,16 +205,4 @@ pub(crate) fn with_secret<const K: usize, T>(
             &unpacked
         }
     })
-}
-
-/// Adds a packed polynomial to `sum`, scaled from modulus `2^From` up to `2^To`.
-#[inline(never)]
-pub(crate) fn add_packed<From: Width, To: Width>(
-    backend: Backend,
-    packed: &From::Packed,
-    sum: &mut Poly,
-) {
-    let mut term = Poly::ZERO;
-    backend.unpack::<From>(packed, &mut term);
-    backend.combine(sum, &term, |sum, c| sum.wrapping_add(c << (To::BITS - From::BITS)));
 }

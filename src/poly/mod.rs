@@ -40,6 +40,7 @@ impl Poly {
     }
 
     /// Replaces each coefficient `c` by `f(c, d)`, where `d` is its partner in `other`.
+    #[cfg(any(feature = "ml-kem", feature = "tiger"))]
     #[inline(always)]
     pub fn combine(&mut self, other: &Self, f: impl Fn(i16, i16) -> i16) {
         for (c, &d) in self.0.iter_mut().zip(&other.0) {
@@ -79,8 +80,8 @@ pub(crate) type Operand = [Poly; if WIDE { 2 } else { 1 }];
 pub struct Multiplier {
     /// For the portable back end: a byte for each [`column`](Self::column).
     packed: [u8; N / 4],
-    /// For a vector back end: two twisted copies of the spectrum for each prime.
-    pub twisted: [[Poly; 2]; if WIDE { 2 } else { 0 }],
+    /// For a vector back end: two twisted copies of the spectra.
+    pub twisted: [Operand; if WIDE { 2 } else { 0 }],
 }
 
 impl Multiplier {

@@ -1,5 +1,7 @@
 //! Polynomials as strings of fixed-width fields, lowest bit first.
 
+use core::hint::black_box;
+
 use super::{N, Poly, round};
 use crate::bytes::Bytes;
 use crate::ct::for_eight;
@@ -53,20 +55,37 @@ fn pack_fields(from: usize, bits: usize, poly: &Poly, pairs: &mut [[u8; 2]]) {
     }
 }
 
-/// Reads each field: into `[-2^W / 2, 2^W / 2)` if `CENTRED`, otherwise into `[0, 2^W)`.
-///
-/// Staying out of line hides the range of a narrow field from the optimiser, which could
-/// otherwise turn arithmetic on a secret bit into a branch.
+/// Reads coefficients in `[-2^W / 2, 2^W / 2)`.
+#[inline(always)]
+pub(crate) fn unpack_centred<W: Width>(packed: &W::Packed, poly: &mut Poly) {
+    combine::<W, true>(poly, packed, replace);
+}
+
+#[inline(always)]
+pub(crate) fn replace(_: i16, field: i16) -> i16 {
+    field
+}
+
+/// Replaces each coefficient `c` by `f(c, field)`. Fields are in `[-2^W / 2, 2^W / 2)` if `CENTRED`,
+/// and otherwise in `[0, 2^W)`.
 #[inline(never)]
-pub(crate) fn unpack<W: Width, const CENTRED: bool>(packed: &W::Packed, poly: &mut Poly) {
-    let bytes = packed.as_ref();
+pub(crate) fn combine<W: Width, const CENTRED: bool>(
+    poly: &mut Poly,
+    packed: &W::Packed,
+    f: impl Fn(i16, i16) -> i16,
+) {
+    let (bytes, spare) = (packed.as_ref(), 32 - W::BITS);
+    // The optimiser could turn arithmetic on a secret bit into a branch, so it must not see a
+    // narrow field's range.
+    let down = if W::BITS <= 6 { black_box(spare) } else { spare };
     for (i, group) in poly.as_chunks_mut::<8>().0.iter_mut().enumerate() {
         let mut fields = [0; 16];
         fields[..W::BITS].copy_from_slice(&bytes[i * W::BITS..][..W::BITS]);
-        let (fields, spare) = (u128::from_le_bytes(fields), 32 - W::BITS);
+        let fields = u128::from_le_bytes(fields);
         for_eight!(k => {
             let on_top = ((fields >> (k * W::BITS)) as u32) << spare;
-            group[k] = if CENTRED { (on_top as i32 >> spare) as i16 } else { (on_top >> spare) as i16 }
+            let field = if CENTRED { (on_top as i32).wrapping_shr(down as u32) } else { on_top.wrapping_shr(down as u32) as i32 };
+            group[k] = f(group[k], field as i16)
         });
     }
 }

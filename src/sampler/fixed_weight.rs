@@ -162,9 +162,9 @@ fn place_zeros<const K: usize>(drafts: &mut [Draft; K], weight: usize) {
     // Eight steps at a turn: stores that hop between the polynomials would be the bottleneck.
     for turn in 0..N / 8 {
         for (draft, zeros) in drafts.iter_mut().zip(&mut zeros) {
-            for slot in &mut draft.cells.as_chunks_mut::<8>().0[turn] {
-                let is_zero = i32::from(*slot).wrapping_sub(*zeros) >> 31;
-                *slot = is_zero as u8;
+            for cell in &mut draft.cells.as_chunks_mut::<8>().0[turn] {
+                let is_zero = i32::from(*cell).wrapping_sub(*zeros) >> 31;
+                *cell = is_zero as u8;
                 *zeros = zeros.wrapping_add(is_zero);
             }
         }

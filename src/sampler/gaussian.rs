@@ -6,7 +6,7 @@
 
 use core::hint::black_box;
 
-use crate::bytes::{Flat, Zero};
+use crate::bytes::Flat;
 use crate::ct::for_eight;
 use crate::hash::{Family, Function, Streams};
 use crate::params::NOISE_THRESHOLDS as THRESHOLDS;
@@ -70,48 +70,44 @@ fn coefficient(bits: [u8; 3], at: usize) -> i16 {
     (bit(0) | bit(1) << 1).wrapping_sub(bit(2) << 2)
 }
 
-/// Adds the polynomial that `stream` stands for to `sum`.
+/// Subtracts `sum` from the polynomial that `stream` stands for, in place.
 #[inline(always)]
-pub(crate) fn add_to(backend: Backend, stream: &[u8; LEN], sum: &mut Poly) {
-    if COMPACT { add_by_eights(stream, sum) } else { add_by_planes(backend, stream, sum) }
+pub(crate) fn subtract(backend: Backend, stream: &[u8; LEN], sum: &mut Poly) {
+    if COMPACT { subtract_by_eights(stream, sum) } else { subtract_by_planes(backend, stream, sum) }
 }
 
 #[inline(never)]
-pub(crate) fn add_by_eights(stream: &[u8; LEN], sum: &mut Poly) {
+pub(crate) fn subtract_by_eights(stream: &[u8; LEN], sum: &mut Poly) {
     for (draws, sums) in stream.as_chunks().0.iter().zip(sum.as_chunks_mut::<8>().0) {
         let bits = black_box(circuit(draws));
         for (at, c) in sums.iter_mut().enumerate() {
-            *c = c.wrapping_add(coefficient(bits, at));
+            *c = coefficient(bits, at).wrapping_sub(*c);
         }
     }
 }
 
 #[inline(never)]
-fn add_by_planes(backend: Backend, stream: &[u8; LEN], sum: &mut Poly) {
+fn subtract_by_planes(backend: Backend, stream: &[u8; LEN], sum: &mut Poly) {
     let mut planes = [[0; N / 8]; 3];
     backend.vectorised(
         #[inline(always)]
         || run_circuit(stream, &mut planes),
     );
-    let mut bits = Poly::ZERO;
-    backend.unpack::<Bits<1>>(&planes[0], &mut bits);
-    backend.combine(sum, &bits, |c, bit| c.wrapping_add(bit));
-    backend.unpack::<Bits<1>>(&planes[1], &mut bits);
-    backend.combine(sum, &bits, |c, bit| c.wrapping_add(bit << 1));
-    backend.unpack::<Bits<1>>(&planes[2], &mut bits);
-    backend.combine(sum, &bits, |c, bit| c.wrapping_sub(bit << 2));
+    backend.combine_packed::<Bits<1>>(sum, &planes[0], |c, bit| bit.wrapping_sub(c));
+    backend.combine_packed::<Bits<1>>(sum, &planes[1], |c, bit| c.wrapping_add(bit << 1));
+    backend.combine_packed::<Bits<1>>(sum, &planes[2], |c, bit| c.wrapping_sub(bit << 2));
 }
 
-/// [`add_to`], one coefficient at a time. Nothing is computed for a position before its turn.
+/// [`subtract`], one coefficient at a time. Nothing is computed for a position before its turn.
 #[cfg(feature = "hiding")]
 #[inline(never)]
-pub(crate) fn add_in_order(stream: &[u8; LEN], order: &[u8; N], sum: &mut Poly) {
+pub(crate) fn subtract_in_order(stream: &[u8; LEN], order: &[u8; N], sum: &mut Poly) {
     for position in order.iter().map(|&position| usize::from(position)) {
         let mut draws = stream.as_chunks::<DRAW_BITS>().0[position / 8];
         draws.iter_mut().for_each(|bits| *bits = *bits >> (position % 8) & 1);
         // The barriers keep the optimiser from seeing single bits that it could branch on.
         let bits = black_box(circuit(black_box(&draws)));
-        sum[position] = sum[position].wrapping_add(coefficient(bits, 0));
+        sum[position] = coefficient(bits, 0).wrapping_sub(sum[position]);
     }
 }
 

@@ -29,8 +29,7 @@ impl<W: Width> Family for Draws<W> {
 /// Turns one stream into a polynomial.
 #[inline(always)]
 pub(crate) fn sample<W: Width>(backend: Backend, stream: &W::Packed, out: &mut Poly) {
-    backend.unpack::<W>(stream, out);
-    backend.apply(out, |draw| {
+    backend.combine_packed::<W>(out, stream, |_, draw| {
         let (b0, b1, b2, b3) = (draw, draw >> 1, draw >> 2, draw >> 3);
         let (plus, minus) = match W::BITS {
             3 => (b0 & b1 & !b2, b0 & b1 & b2),

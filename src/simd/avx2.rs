@@ -45,6 +45,10 @@ primitives! { "avx2";
         if SIGNED { _mm256_sra_epi16(a, bits) } else { _mm256_srl_epi16(a, bits) }
     }
 
+    fn shift_words(a: Vector, [p, q, r, s]: [i32; 4]) -> Vector {
+        _mm256_srli_epi32::<1>(_mm256_sllv_epi32(a, _mm256_broadcastsi128_si256(_mm_setr_epi32(p + 1, q + 1, r + 1, s + 1))))
+    }
+
     fn swap_neighbours(a: Vector) -> Vector {
         _mm256_or_si256(_mm256_slli_epi32::<16>(a), _mm256_srli_epi32::<16>(a))
     }

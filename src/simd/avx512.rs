@@ -7,7 +7,7 @@ use core::mem::transmute;
 
 use super::kernels::{kernels, primitives};
 
-cpufeatures::new!(features, "avx512f", "avx512bw", "avx512vl", "avx512vbmi", "avx512vnni");
+cpufeatures::new!(features, "avx2", "avx512f", "avx512bw", "avx512vl", "avx512vbmi", "avx512vnni");
 kernels!("avx512f,avx512bw,avx512vl,avx512vbmi,avx512vnni");
 
 #[inline]
@@ -65,6 +65,10 @@ primitives! { "avx512f,avx512bw,avx512vl,avx512vbmi,avx512vnni";
     fn shift_right<const SIGNED: bool>(a: Vector, bits: usize) -> Vector {
         let bits = _mm_cvtsi32_si128(bits as i32);
         if SIGNED { _mm512_sra_epi16(a, bits) } else { _mm512_srl_epi16(a, bits) }
+    }
+
+    fn shift_words(a: Vector, [p, q, r, s]: [i32; 4]) -> Vector {
+        _mm512_rolv_epi32(a, _mm512_setr4_epi32(p, q, r, s))
     }
 
     fn zip(a: Vector, b: Vector) -> (Vector, Vector) {

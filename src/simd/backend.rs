@@ -99,6 +99,21 @@ impl Backend {
         dispatch!(self, |isa| isa::vectorised(work), work())
     }
 
+    /// The same with vectors of at most 32 bytes. Wider loads would stall on Keccak's stores.
+    #[inline(always)]
+    pub(crate) fn vectorised_by_32_bytes<T>(self, work: impl FnOnce() -> T) -> T {
+        #[cfg(all(
+            target_arch = "x86_64",
+            target_feature = "sse2",
+            not(smaug_backend = "portable")
+        ))]
+        if !matches!(self.0, InstructionSet::Portable) {
+            // SAFETY: both x86 back ends require AVX2.
+            return unsafe { super::avx2::vectorised(work) };
+        }
+        work()
+    }
+
     /// [`Poly::apply`], vectorised.
     #[inline(always)]
     pub fn apply(self, poly: &mut Poly, f: impl Fn(i16) -> i16) {
@@ -109,6 +124,7 @@ impl Backend {
     }
 
     /// [`Poly::combine`], vectorised.
+    #[cfg(any(feature = "ml-kem", feature = "tiger"))]
     #[inline(always)]
     pub fn combine(self, poly: &mut Poly, other: &Poly, f: impl Fn(i16, i16) -> i16) {
         self.vectorised(
@@ -134,22 +150,24 @@ impl Backend {
     }
 
     /// Reads coefficients in `[0, 2^W)`.
+    #[cfg(any(feature = "hazmat", feature = "ml-kem"))]
     #[inline]
-    pub fn unpack<W: Width>(self, packed: &W::Packed, poly: &mut Poly) {
-        dispatch!(
-            self,
-            |isa| isa::unpack::<W, false>(packed, poly),
-            pack::unpack::<W, false>(packed, poly)
-        );
+    pub(crate) fn unpack<W: Width>(self, packed: &W::Packed, poly: &mut Poly) {
+        self.combine_packed::<W>(poly, packed, pack::replace);
     }
 
-    /// Reads coefficients in `[-2^W / 2, 2^W / 2)`.
+    /// Replaces each coefficient `c` by `f(c, field)`, with its field of `packed` in `[0, 2^W)`.
     #[inline]
-    pub fn unpack_centred<W: Width>(self, packed: &W::Packed, poly: &mut Poly) {
+    pub(crate) fn combine_packed<W: Width>(
+        self,
+        poly: &mut Poly,
+        packed: &W::Packed,
+        f: impl Fn(i16, i16) -> i16,
+    ) {
         dispatch!(
             self,
-            |isa| isa::unpack::<W, true>(packed, poly),
-            pack::unpack::<W, true>(packed, poly)
+            |isa| isa::combine_packed::<W>(poly, packed, f),
+            pack::combine::<W, false>(poly, packed, f)
         );
     }
 
@@ -159,8 +177,8 @@ impl Backend {
         const { assert!(W::BITS <= poly::MAX_OPERAND_BITS) };
         dispatch!(
             self,
-            |isa| isa::operand::<W>(packed, out),
-            pack::unpack::<W, true>(packed, &mut out[0])
+            |isa| _ = isa::operand::<W, _>(packed, out),
+            pack::unpack_centred::<W>(packed, &mut out[0])
         );
     }
 
@@ -179,7 +197,7 @@ impl Backend {
         out: &mut Poly,
     ) {
         const { assert!(K <= MAX_RANK) };
-        dispatch!(self, |isa| isa::dot(public, secret, out), {
+        dispatch!(self, |isa| isa::dot(public.map(Operand::each_ref), secret, out), {
             poly::dot(|j, out| *out = public[j][0], secret, out)
         });
     }
@@ -194,7 +212,7 @@ impl Backend {
     ) {
         const { assert!(K <= MAX_RANK && W::BITS <= poly::MAX_OPERAND_BITS) };
         dispatch!(self, |isa| isa::dot_packed::<W, K>(public, secret, out), {
-            poly::dot(|j, out| pack::unpack::<W, true>(public[j], out), secret, out)
+            poly::dot(|j, out| pack::unpack_centred::<W>(public[j], out), secret, out)
         });
     }
 }

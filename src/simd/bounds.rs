@@ -1,4 +1,4 @@
-//! Shows that no input makes a transform overflow.
+//! Shows that no input makes an NTT overflow.
 //!
 //! The real kernels and tables run on a model back end whose lanes hold worst-case magnitudes.
 //! Only the three reductions are replaced, by formulas that [`reductions`] checks on every input.
@@ -6,6 +6,7 @@
 use core::array::from_fn;
 use core::cell::Cell;
 
+use super::ntt::Place;
 use super::product::GARNER;
 use super::tables::{Constant, Constants, LAYERS, PRIMES, Tables, partners};
 use crate::bytes::Zero;
@@ -141,7 +142,7 @@ macro_rules! analyse {
             const LANES: usize = $lanes;
             model_primitives!();
             crate::simd::ntt::ntt_kernels!();
-            crate::simd::product::product_kernels!(#[inline]);
+            crate::simd::product::product_kernels!(#[cfg(test)]);
 
             fn worst_inputs() -> ([Operand; MAX_RANK], [Multiplier; MAX_RANK]) {
                 let (mut public, mut secret) = (Operand::ZERO, Multiplier::ZERO);
@@ -153,20 +154,20 @@ macro_rules! analyse {
             /// The bounds after `forward`, `accumulate` and `inverse`.
             fn stages(prime: usize) -> [i64; 3] {
                 let ((public, secret), mut sum) = (worst_inputs(), Poly::ZERO);
-                let term = |j: usize| (&public[j][prime], &secret[j].twisted[prime]);
+                let term = |j: usize| (&public[j][prime], secret[j].twisted.each_ref().map(|side| &side[prime]));
                 accumulate::<MAX_RANK>(term, &TABLES[prime], &mut sum);
                 let accumulated = largest(&sum);
-                inverse(&mut sum, &TABLES[prime]);
+                inverse(from_mut(&mut sum), from_ref(&TABLES[prime]));
                 [largest(&public[0][prime]), accumulated, largest(&sum)]
             }
 
             #[test]
-            fn transforms_keep_their_stated_bounds() {
+            fn ntts_keep_their_stated_bounds() {
                 for (prime, tables) in TABLES.iter().enumerate() {
                     let [spectrum, accumulated, _] = stages(prime);
                     assert!(spectrum < 15_100 && accumulated < 8_192, "{spectrum}, {accumulated}");
                     let mut sum = Poly([8_191; N]);
-                    inverse(&mut sum, tables);
+                    inverse(from_mut(&mut sum), from_ref(tables));
                     assert!(largest(&sum) < 11_600, "{}", largest(&sum));
                 }
             }
@@ -176,7 +177,7 @@ macro_rules! analyse {
             fn inner_product_is_exact() {
                 let (public, secret) = worst_inputs();
                 LARGEST_WRAPPING_FACTOR.set(0);
-                dot(public.each_ref(), &secret, &mut Poly([0; N]));
+                dot(public.each_ref().map(Operand::each_ref), &secret, &mut Poly([0; N]));
                 let computed = LARGEST_WRAPPING_FACTOR.get();
 
                 let largest_sum = (MAX_RANK * N) as i64 * i64::from(MAX_COEFFICIENT);
@@ -185,17 +186,17 @@ macro_rules! analyse {
                 assert!(computed > 0 && actual + computed < PRIMES[1].into(), "{actual}, {computed}");
             }
 
-            /// ML-KEM transforms 12-bit fields, and multiplies a transform by such fields.
+            /// ML-KEM takes NTTs of 12-bit fields, and multiplies a spectrum by such fields.
             #[test]
             fn the_field_keeps_its_stated_bounds() {
-                let (tables, bytes, mut transform) = (&TABLES[0], Poly([4_095; N]), Poly::ZERO);
-                forward(&bytes, tables, &mut transform);
-                let transform = Poly([to_lane(largest(&transform)); N]);
-                assert!(largest(&transform) < 19_500, "{}", largest(&transform));
-                for (public, secret) in [(&bytes, &transform), (&transform, &bytes)] {
-                    let (mut twisted, mut sum) = ([*secret, Poly::ZERO], Poly::ZERO);
-                    twist(&mut twisted, &tables.twist, tables);
-                    accumulate::<MAX_RANK>(|_| (public, &twisted), tables, &mut sum);
+                let (tables, bytes, mut spectrum) = (&TABLES[0], Poly([4_095; N]), Poly::ZERO);
+                forward(&bytes, from_ref(tables), from_mut(&mut spectrum));
+                let spectrum = Poly([to_lane(largest(&spectrum)); N]);
+                assert!(largest(&spectrum) < 19_500, "{}", largest(&spectrum));
+                for (public, secret) in [(&bytes, &spectrum), (&spectrum, &bytes)] {
+                    let (mut even, mut odd, mut sum) = (*secret, Poly::ZERO, Poly::ZERO);
+                    twist(&mut even, &mut odd, &tables.twist, tables);
+                    accumulate::<MAX_RANK>(|_| (public, [&even, &odd]), tables, &mut sum);
                     assert!(largest(&sum) < 8_192, "{}", largest(&sum));
                 }
             }
@@ -203,7 +204,7 @@ macro_rules! analyse {
             #[test]
             #[should_panic = "a lane may overflow"]
             fn an_overflow_is_noticed() {
-                inverse(&mut Poly([8_192; N]), &TABLES[0]);
+                inverse(&mut [Poly([8_192; N])], from_ref(&TABLES[0]));
             }
         }
     )*};

@@ -42,7 +42,7 @@ macro_rules! field_kernels {
     ($tables:expr $(, #[$isa:meta])?) => {
         $(#[$isa])?
         pub(super) fn field_ntt(poly: &Poly, out: &mut Poly) {
-            forward(poly, &$tables, out);
+            forward(poly, core::array::from_ref(&$tables), core::array::from_mut(out));
             for i in (0..VECTORS).step_by(2) {
                 let (a, b) = scatter::<2>(load_at(out, i), load_at(out, i + 1));
                 let (a, b) = scatter::<4>(a, b);
@@ -63,17 +63,17 @@ macro_rules! field_kernels {
                 store_at(poly, i, a);
                 store_at(poly, i + 1, b);
             }
-            inverse(poly, &$tables);
+            inverse(core::array::from_mut(poly), core::array::from_ref(&$tables));
         }
 
         $(#[$isa])?
-        pub(super) fn field_twist(pair: &mut [Poly; 2]) {
-            twist(pair, &super::field::TWISTS, &$tables);
+        pub(super) fn field_twist([even, odd]: &mut [Poly; 2]) {
+            twist(even, odd, &super::field::TWISTS, &$tables);
         }
 
         $(#[$isa])?
         pub(super) fn field_dot<const K: usize>(public: [&Poly; K], twisted: &[[Poly; 2]; K], out: &mut Poly) {
-            accumulate::<K>(|j| (public[j], &twisted[j]), &$tables, out);
+            accumulate::<K>(|j| (public[j], twisted[j].each_ref()), &$tables, out);
         }
     };
 }

@@ -7,6 +7,7 @@
 //! | `load`, `store`, `splat`, `add`, `sub`, `and`, `or`, `mul_low`, `shift_right` | as usual, wrapping |
 //! | `mul_high` | `a * b >> 16` |
 //! | `mul_round` | `(a * b + 2^14) >> 15` |
+//! | `shift_words` | shifts each 32-bit word of a block left by its own amount, from -1 to 5; only bits 5 to 26 of the result count |
 //! | `swap_neighbours` | exchanges lanes `2i` and `2i + 1` |
 //! | `zip`, `unzip` | interleaves the 32-bit words of two vectors within each 128-bit block, and undoes it |
 //! | `transpose::<D>` | exchanges the odd runs of `D` lanes of one vector with the even runs of another |
@@ -20,12 +21,15 @@
 /// `$features` must be the features that the module's `is_available` looks for.
 macro_rules! kernels {
     ($features:literal) => {
+        use core::mem::MaybeUninit;
+
+        use super::ntt::Place;
         use super::pack::Layout;
         use super::product::GARNER;
         use super::tables::{Constants, LAYERS, PRIMES, Tables, partners};
         use crate::bytes::Zero;
         use crate::poly::pack::Width;
-        use crate::poly::{Multiplier, N, Operand, Poly};
+        use crate::poly::{Multiplier, N, Poly};
 
         super::modular::modular_kernels!(#[target_feature(enable = $features)]);
         super::ntt::ntt_kernels!(#[target_feature(enable = $features)]);
@@ -45,12 +49,12 @@ macro_rules! kernels {
 
         #[inline(never)]
         #[target_feature(enable = $features)]
-        pub(super) fn operand<W: Width>(packed: &W::Packed, out: &mut Operand) {
+        pub(super) fn operand<'a, W: Width, T: Place>(packed: &W::Packed, out: &'a mut [T; 2]) -> [&'a Poly; 2] {
             let (mut poly, lifts) = (Poly::ZERO, lifts::<W>());
             for i in 0..VECTORS {
                 store_at(&mut poly, i, fields::<W, true>(packed.as_ref(), i, lifts));
             }
-            spectra(&poly, out);
+            spectra(&poly, out)
         }
 
         #[inline(never)]
@@ -60,11 +64,12 @@ macro_rules! kernels {
             secret: &[Multiplier; K],
             out: &mut Poly,
         ) {
-            let mut operands = [Operand::ZERO; K];
-            for j in 0..K {
-                operand::<W>(public[j], &mut operands[j]);
+            let mut room = [const { [const { MaybeUninit::<Poly>::uninit() }; 2] }; K];
+            let mut operands = [secret[0].twisted[0].each_ref(); K];
+            for (j, room) in room.iter_mut().enumerate() {
+                operands[j] = operand::<W, _>(public[j], room);
             }
-            dot(operands.each_ref(), secret, out);
+            dot(operands, secret, out);
         }
     };
 }

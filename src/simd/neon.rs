@@ -51,6 +51,12 @@ primitives! { "neon";
         }
     }
 
+    fn shift_words(a: Vector, left: [i32; 4]) -> Vector {
+        // SAFETY: both types are 16 bytes of plain data.
+        let left = unsafe { transmute::<[i32; 4], int32x4_t>(left) };
+        vreinterpretq_s16_u32(vshlq_u32(vreinterpretq_u32_s16(a), left))
+    }
+
     fn shuffle_bytes(a: Vector, from: Vector) -> Vector {
         vreinterpretq_s16_u8(vqtbl1q_u8(vreinterpretq_u8_s16(a), vreinterpretq_u8_s16(from)))
     }

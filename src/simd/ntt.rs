@@ -3,6 +3,30 @@
 //! The bounds quoted are for 3329, the larger prime. `bounds.rs` recomputes them by running these
 //! kernels on worst-case magnitudes.
 
+use core::mem::MaybeUninit;
+
+use crate::poly::Poly;
+
+/// Where a spectrum goes. Scratch memory need not be zeroed first.
+pub(super) trait Place {
+    fn put(&mut self, spectrum: Poly) -> &Poly;
+}
+
+impl Place for Poly {
+    #[inline(always)]
+    fn put(&mut self, spectrum: Poly) -> &Poly {
+        *self = spectrum;
+        self
+    }
+}
+
+impl Place for MaybeUninit<Poly> {
+    #[inline(always)]
+    fn put(&mut self, spectrum: Poly) -> &Poly {
+        self.write(spectrum)
+    }
+}
+
 macro_rules! ntt_kernels {
     ($(#[$isa:meta])?) => {
         const VECTORS: usize = N / LANES;
@@ -61,69 +85,93 @@ macro_rules! ntt_kernels {
         /// Cooley-Tukey butterflies. A layer adds about `q / 2` to the bound.
         #[inline]
         $(#[$isa])?
-        fn forward_layer<const DISTANCE: usize>(v: &mut Vectors, tables: &Tables) {
-            let q = splat(tables.q);
-            for pair in 0..VECTORS / 2 {
-                let (low, high) = partners(pair, DISTANCE, LANES);
-                let (a, b) = gather::<DISTANCE>(v[low], v[high]);
-                let b = times(b, twiddles::<DISTANCE>(&tables.forward, pair), q);
-                (v[low], v[high]) = (add(a, b), sub(a, b));
+        fn forward_layer<const DISTANCE: usize, const P: usize>(v: &mut [Vectors; P], tables: &[Tables; P]) {
+            for (v, tables) in v.iter_mut().zip(tables) {
+                let q = splat(tables.q);
+                for pair in 0..VECTORS / 2 {
+                    let (low, high) = partners(pair, DISTANCE, LANES);
+                    let (a, b) = gather::<DISTANCE>(v[low], v[high]);
+                    let b = times(b, twiddles::<DISTANCE>(&tables.forward, pair), q);
+                    (v[low], v[high]) = (add(a, b), sub(a, b));
+                }
             }
         }
 
         /// Gentleman-Sande butterflies. A layer doubles the bound, unless it reduces.
         #[inline]
         $(#[$isa])?
-        fn inverse_layer<const DISTANCE: usize, const REDUCE: bool>(v: &mut Vectors, tables: &Tables) {
-            let (q, one) = (splat(tables.q), splat(tables.one.quotient));
-            for pair in 0..VECTORS / 2 {
-                let (low, high) = partners(pair, DISTANCE, LANES);
-                let (sum, difference) = (add(v[low], v[high]), sub(v[low], v[high]));
-                let a = if REDUCE { reduce(sum, one, q) } else { sum };
-                let b = times(difference, twiddles::<DISTANCE>(&tables.inverse, pair), q);
-                (v[low], v[high]) = scatter::<DISTANCE>(a, b);
+        fn inverse_layer<const DISTANCE: usize, const REDUCE: bool, const P: usize>(v: &mut [Vectors; P], tables: &[Tables; P]) {
+            for (v, tables) in v.iter_mut().zip(tables) {
+                let (q, one) = (splat(tables.q), splat(tables.one.quotient));
+                for pair in 0..VECTORS / 2 {
+                    let (low, high) = partners(pair, DISTANCE, LANES);
+                    let (sum, difference) = (add(v[low], v[high]), sub(v[low], v[high]));
+                    let a = if REDUCE { reduce(sum, one, q) } else { sum };
+                    let b = times(difference, twiddles::<DISTANCE>(&tables.inverse, pair), q);
+                    (v[low], v[high]) = scatter::<DISTANCE>(a, b);
+                }
             }
         }
 
-        /// Turns coefficients of magnitude at most 1024 into a spectrum below 15,100.
-        #[inline(never)]
+        #[inline]
         $(#[$isa])?
-        fn forward(poly: &Poly, tables: &Tables, spectrum: &mut Poly) {
-            $crate::simd::align_frame!();
+        fn load_all(poly: &Poly) -> Vectors {
             let mut v = [splat(0); VECTORS];
             for (i, v) in v.iter_mut().enumerate() {
                 *v = load_at(poly, i);
             }
-            forward_layer::<128>(&mut v, tables);
-            forward_layer::<64>(&mut v, tables);
-            forward_layer::<32>(&mut v, tables);
-            forward_layer::<16>(&mut v, tables);
-            forward_layer::<8>(&mut v, tables);
-            forward_layer::<4>(&mut v, tables);
-            forward_layer::<2>(&mut v, tables);
+            v
+        }
+
+        #[inline]
+        $(#[$isa])?
+        fn store_all(v: &Vectors, poly: &mut Poly) {
             for (i, &v) in v.iter().enumerate() {
-                store_at(spectrum, i, v);
+                store_at(poly, i, v);
             }
+        }
+
+        /// Turns coefficients of magnitude at most 1024 into a spectrum below 15,100, under each of
+        /// `P` primes. Their layers alternate, so that one fills the other's waits.
+        #[inline(never)]
+        $(#[$isa])?
+        fn forward<'a, const P: usize>(poly: &Poly, tables: &[Tables; P], out: &'a mut [impl Place; P]) -> [&'a Poly; P] {
+            $crate::simd::align_frame!();
+            let mut v = [load_all(poly); P];
+            forward_layer::<128, P>(&mut v, tables);
+            forward_layer::<64, P>(&mut v, tables);
+            forward_layer::<32, P>(&mut v, tables);
+            forward_layer::<16, P>(&mut v, tables);
+            forward_layer::<8, P>(&mut v, tables);
+            forward_layer::<4, P>(&mut v, tables);
+            forward_layer::<2, P>(&mut v, tables);
+            let mut spectra = [&Poly::ZERO; P];
+            for (p, out) in out.iter_mut().enumerate() {
+                let mut spectrum = Poly::ZERO;
+                store_all(&v[p], &mut spectrum);
+                spectra[p] = out.put(spectrum);
+            }
+            spectra
         }
 
         /// Inverts [`forward`], times 128. Takes magnitudes below 8,192 and gives ones below 11,600.
         #[inline(never)]
         $(#[$isa])?
-        fn inverse(poly: &mut Poly, tables: &Tables) {
+        fn inverse<const P: usize>(polys: &mut [Poly; P], tables: &[Tables; P]) {
             $crate::simd::align_frame!();
-            let mut v = [splat(0); VECTORS];
-            for (i, v) in v.iter_mut().enumerate() {
-                *v = load_at(poly, i);
+            let mut v = [[splat(0); VECTORS]; P];
+            for (v, poly) in v.iter_mut().zip(&*polys) {
+                *v = load_all(poly);
             }
-            inverse_layer::<2, false>(&mut v, tables);
-            inverse_layer::<4, true>(&mut v, tables);
-            inverse_layer::<8, false>(&mut v, tables);
-            inverse_layer::<16, false>(&mut v, tables);
-            inverse_layer::<32, true>(&mut v, tables);
-            inverse_layer::<64, false>(&mut v, tables);
-            inverse_layer::<128, false>(&mut v, tables);
-            for (i, &v) in v.iter().enumerate() {
-                store_at(poly, i, v);
+            inverse_layer::<2, false, P>(&mut v, tables);
+            inverse_layer::<4, true, P>(&mut v, tables);
+            inverse_layer::<8, false, P>(&mut v, tables);
+            inverse_layer::<16, false, P>(&mut v, tables);
+            inverse_layer::<32, true, P>(&mut v, tables);
+            inverse_layer::<64, false, P>(&mut v, tables);
+            inverse_layer::<128, false, P>(&mut v, tables);
+            for p in 0..P {
+                store_all(&v[p], &mut polys[p]);
             }
         }
 
@@ -133,7 +181,7 @@ macro_rules! ntt_kernels {
         /// Both are scaled and reduced.
         #[inline]
         $(#[$isa])?
-        fn twist([even, odd]: &mut [Poly; 2], twists: &Constants<N>, tables: &Tables) {
+        fn twist(even: &mut Poly, odd: &mut Poly, twists: &Constants<N>, tables: &Tables) {
             let q = splat(tables.q);
             let scale = (splat(tables.scale.value), splat(tables.scale.quotient));
             for i in 0..VECTORS {
@@ -147,7 +195,7 @@ macro_rules! ntt_kernels {
         #[inline]
         $(#[$isa])?
         fn accumulate<'a, const K: usize>(
-            term: impl Fn(usize) -> (&'a Poly, &'a [Poly; 2]),
+            term: impl Fn(usize) -> (&'a Poly, [&'a Poly; 2]),
             tables: &Tables,
             product: &mut Poly,
         ) {
@@ -157,8 +205,8 @@ macro_rules! ntt_kernels {
                 for j in 0..K {
                     let (spectrum, twisted) = term(j);
                     let a = load_at(spectrum, i);
-                    even = add_pair_products(even, a, load_at(&twisted[0], i));
-                    odd = add_pair_products(odd, a, load_at(&twisted[1], i));
+                    even = add_pair_products(even, a, load_at(twisted[0], i));
+                    odd = add_pair_products(odd, a, load_at(twisted[1], i));
                 }
                 store_at(product, i, montgomery(even, odd, q_inverse, q));
             }

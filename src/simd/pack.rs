@@ -11,21 +11,45 @@ const NONE: u8 = 0x80;
 pub(super) struct Layout<W>(PhantomData<W>);
 
 impl<W: Width> Layout<W> {
-    /// For each field, the byte that holds its top bit and the one below.
-    pub(super) const TOP_BYTES: [u8; 16] = Self::bytes_below_top([Some(1), Some(0)]);
+    /// Whether a field can touch three bytes. Each two neighbours then share a 32-bit word, which is
+    /// shifted until they meet in its middle.
+    pub(crate) const IS_BY_PAIRS: bool = W::BITS == 11;
 
-    /// For each field, the byte below those.
-    pub(super) const THIRD_BYTE: [u8; 16] = Self::bytes_below_top([Some(2), None]);
+    /// For each pair, that shift to the left.
+    pub(crate) const PAIR_SHIFTS: [i32; 4] = {
+        let (mut shifts, mut pair) = ([0; 4], 0);
+        while pair < 4 {
+            shifts[pair] = 16 - (2 * pair * W::BITS % 8 + W::BITS) as i32;
+            pair += 1;
+        }
+        shifts
+    };
 
-    /// Whether any field touches three bytes.
-    pub(super) const NEEDS_THIRD_BYTE: bool = W::BITS == 11;
+    /// For each field, the byte that holds its top bit and the one below. Or each pair's four bytes.
+    pub(crate) const SOURCES: [u8; 16] = {
+        let (mut sources, mut at) = ([NONE; 16], 0);
+        while at < 16 {
+            let top = ((at / 2 + 1) * W::BITS - 1) / 8;
+            if Self::IS_BY_PAIRS {
+                sources[at] = (at / 4 * 2 * W::BITS / 8 + at % 4) as u8;
+            } else if top + at % 2 > 0 {
+                sources[at] = (top + at % 2 - 1) as u8;
+            }
+            at += 1;
+        }
+        sources
+    };
 
-    /// For each field, the power of two that lifts its top bit to the top of the lane.
-    pub(super) const LIFTS: [u8; 16] = {
-        let mut lifts = [0; 16];
-        let mut field = 0;
+    /// For each field, the power of two that then lifts its top bit to the top of the lane.
+    pub(crate) const LIFTS: [u8; 16] = {
+        let (mut lifts, mut field) = ([0; 16], 0);
         while field < 8 {
-            lifts[2 * field] = 1 << (7 - ((field + 1) * W::BITS - 1) % 8);
+            let spare = if Self::IS_BY_PAIRS {
+                field % 2 * (16 - W::BITS)
+            } else {
+                7 - ((field + 1) * W::BITS - 1) % 8
+            };
+            lifts[2 * field] = 1 << spare;
             field += 1;
         }
         lifts
@@ -43,21 +67,6 @@ impl<W: Width> Layout<W> {
         }
         halves
     };
-
-    const fn bytes_below_top(depths: [Option<usize>; 2]) -> [u8; 16] {
-        let mut shuffle = [NONE; 16];
-        let mut at = 0;
-        while at < 16 {
-            let top = ((at / 2 + 1) * W::BITS - 1) / 8;
-            if let Some(depth) = depths[at % 2]
-                && depth <= top
-            {
-                shuffle[at] = (top - depth) as u8;
-            }
-            at += 1;
-        }
-        shuffle
-    }
 }
 
 /// A block that starts with `bytes`, of which there are at most 16. Two overlapping loads cover a
@@ -97,19 +106,26 @@ macro_rules! pack_kernels {
         #[$isa]
         fn fields<W: Width, const CENTRED: bool>(bytes: &[u8], i: usize, lifts: Vector) -> Vector {
             let blocks = read_blocks::<W>(&bytes[i * LANES / 8 * W::BITS..][..LANES / 8 * W::BITS]);
-            let lifted = |pattern| mul_low(shuffle_bytes(blocks, each_block(pattern)), lifts);
-            let mut on_top = lifted(Layout::<W>::TOP_BYTES);
-            if Layout::<W>::NEEDS_THIRD_BYTE {
-                on_top = or(on_top, shift_right::<false>(lifted(Layout::<W>::THIRD_BYTE), 8));
+            let mut lanes = shuffle_bytes(blocks, each_block(Layout::<W>::SOURCES));
+            if Layout::<W>::IS_BY_PAIRS {
+                lanes = shift_words(lanes, Layout::<W>::PAIR_SHIFTS);
             }
+            let on_top = mul_low(lanes, lifts);
             shift_right::<CENTRED>(on_top, 16 - W::BITS)
         }
 
         #[$isa]
-        pub(super) fn unpack<W: Width, const CENTRED: bool>(packed: &W::Packed, poly: &mut Poly) {
-            let (bytes, lifts) = (packed.as_ref(), lifts::<W>());
-            for i in 0..VECTORS {
-                store_at(poly, i, fields::<W, CENTRED>(bytes, i, lifts));
+        pub(super) fn combine_packed<W: Width>(
+            poly: &mut Poly,
+            packed: &W::Packed,
+            f: impl Fn(i16, i16) -> i16,
+        ) {
+            let (lifts, mut lanes) = (lifts::<W>(), [0; LANES]);
+            for (i, coefficients) in poly.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
+                store(&mut lanes, fields::<W, false>(packed.as_ref(), i, lifts));
+                for lane in 0..LANES {
+                    coefficients[lane] = f(coefficients[lane], lanes[lane]);
+                }
             }
         }
 

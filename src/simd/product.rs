@@ -10,42 +10,60 @@ pub(super) const GARNER: Constant = {
 
 macro_rules! product_kernels {
     (#[$isa:meta]) => {
+        use core::array::{from_mut, from_ref};
+
         static TABLES: [Tables; 2] = [Tables::new(PRIMES[0], LANES), Tables::new(PRIMES[1], LANES)];
 
+        /// Whether the registers hold a polynomial under both primes at once.
+        const SIDE_BY_SIDE: bool = LANES >= 32;
+
+        #[inline]
         #[$isa]
-        fn spectra(poly: &Poly, operand: &mut Operand) {
-            for (spectrum, tables) in operand.iter_mut().zip(&TABLES) {
-                forward(poly, tables, spectrum);
+        fn spectra<'a>(poly: &Poly, out: &'a mut [impl Place; 2]) -> [&'a Poly; 2] {
+            if SIDE_BY_SIDE {
+                return forward(poly, &TABLES, out);
             }
+            let [first, second] = out;
+            let [first] = forward(poly, from_ref(&TABLES[0]), from_mut(first));
+            let [second] = forward(poly, from_ref(&TABLES[1]), from_mut(second));
+            [first, second]
         }
 
         #[$isa]
         pub(super) fn multiplier(poly: &Poly, multiplier: &mut Multiplier) {
-            for (twisted, tables) in multiplier.twisted.iter_mut().zip(&TABLES) {
-                forward(poly, tables, &mut twisted[0]);
-                twist(twisted, &tables.twist, tables);
+            let [even, odd] = &mut multiplier.twisted;
+            spectra(poly, even);
+            for prime in 0..2 {
+                twist(&mut even[prime], &mut odd[prime], &TABLES[prime].twist, &TABLES[prime]);
             }
         }
 
         #[$isa]
         pub(super) fn dot<const K: usize>(
-            public: [&Operand; K],
+            public: [[&Poly; 2]; K],
             secret: &[Multiplier; K],
             out: &mut Poly,
         ) {
-            let mut second = Poly::ZERO;
-            for (prime, residue) in [&mut *out, &mut second].into_iter().enumerate() {
-                let term = |j: usize| (&public[j][prime], &secret[j].twisted[prime]);
+            let mut residues = [Poly::ZERO; 2];
+            for (prime, residue) in residues.iter_mut().enumerate() {
+                let term = |j: usize| {
+                    (public[j][prime], [&secret[j].twisted[0][prime], &secret[j].twisted[1][prime]])
+                };
                 accumulate::<K>(term, &TABLES[prime], residue);
-                inverse(residue, &TABLES[prime]);
+            }
+            if SIDE_BY_SIDE {
+                inverse(&mut residues, &TABLES);
+            } else {
+                inverse(from_mut(&mut residues[0]), from_ref(&TABLES[0]));
+                inverse(from_mut(&mut residues[1]), from_ref(&TABLES[1]));
             }
 
             // Garner's formula: the sum is `first + PRIMES[0] * lift`, here modulo 2^16. The true
             // lift is within 319 of zero and the computed one within 450, so they are equal.
             let garner = (splat(GARNER.value), splat(GARNER.quotient));
             for i in 0..VECTORS {
-                let first = load_at(out, i);
-                let lift = times(sub(load_at(&second, i), first), garner, splat(PRIMES[1]));
+                let first = load_at(&residues[0], i);
+                let lift = times(sub(load_at(&residues[1], i), first), garner, splat(PRIMES[1]));
                 store_at(out, i, add(first, mul_low(lift, splat(PRIMES[0]))));
             }
         }

@@ -59,7 +59,7 @@ fn check_packing<W: Width>(coefficients: &[i16]) {
         assert!(beyond.as_ref().iter().all(|&byte| byte == 0xA5));
         backend.unpack::<W>(bytes, &mut poly);
         assert_eq!(poly.0, unsigned, "{} at {} bits", backend.name(), W::BITS);
-        backend.unpack_centred::<W>(bytes, &mut poly);
+        crate::poly::pack::unpack_centred::<W>(bytes, &mut poly);
         assert_eq!(poly.0, centred, "{} at {} bits", backend.name(), W::BITS);
     }
 }

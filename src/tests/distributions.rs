@@ -80,7 +80,7 @@ fn noise() {
     assert_eq!(NOISE_WEIGHTS, [7, 67, 247, 382, 247, 67, 7]);
     assert_distribution(-3, &NOISE_WEIGHTS.map(u32::from), |backend, seed| {
         from_streams::<gaussian::Noise<K>>(backend, seed, |stream, poly| {
-            gaussian::add_to(backend, stream, poly)
+            gaussian::subtract(backend, stream, poly)
         })
     });
 }

@@ -78,13 +78,13 @@ fn gaussian_circuit_on_every_draw_in_every_position() {
             let expected = from_fn(|c| {
                 let u = draw(c) % 512;
                 let magnitude = i16::from(u >= 191) + i16::from(u >= 438) + i16::from(u >= 505);
-                100 + if draw(c) >= 512 { -magnitude } else { magnitude }
+                (if draw(c) >= 512 { -magnitude } else { magnitude }) - 100
             });
             let mut sum = Poly([100; N]);
-            gaussian::add_to(backend, &stream, &mut sum);
+            gaussian::subtract(backend, &stream, &mut sum);
             assert_eq!(sum.0, expected);
             let mut compact = Poly([100; N]);
-            gaussian::add_by_eights(&stream, &mut compact);
+            gaussian::subtract_by_eights(&stream, &mut compact);
             assert_eq!(compact.0, expected);
         }
     }

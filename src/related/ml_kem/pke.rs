@@ -12,7 +12,7 @@ use crate::hash::{Jobs, Seed};
 use crate::kem::pke::Packed;
 use crate::kem::sink::Sink;
 use crate::poly::Poly;
-use crate::poly::pack::{Bits, Width};
+use crate::poly::pack::{Bits, Width, replace};
 use crate::simd::Backend;
 use crate::simd::field::Q;
 
@@ -80,7 +80,7 @@ pub(super) fn sample_secret<S: Member, const K: usize>(
 ) {
     let mut poly = Poly::ZERO;
     for (j, (s_hat, packed)) in zip(s_hat, dk).enumerate() {
-        noise::<S::Suite, S::Eta1, K>(backend, s, (0, j), &mut poly);
+        noise::<S::Suite, S::Eta1, K>(backend, s, (0, j), &mut poly, replace);
         backend.field_ntt(&poly, &mut s_hat[0]);
         backend.combine(&mut poly, &s_hat[0], |_, s| reduce_shifted(s, 0));
         backend.pack::<Key>(&poly, packed);
@@ -111,7 +111,7 @@ pub(super) fn public_polynomial<S: Member, const K: usize>(
     t: &mut Poly,
 ) {
     let mut poly = Poly::ZERO;
-    noise::<S::Suite, S::Eta1, K>(backend, e, (K, i), &mut poly);
+    noise::<S::Suite, S::Eta1, K>(backend, e, (K, i), &mut poly, replace);
     backend.field_ntt(&poly, t);
     backend.field_dot(row.each_ref(), s_hat, &mut poly);
     // The shift makes up for the product's factor 1/128.
@@ -141,10 +141,9 @@ pub(super) fn encrypt<S: Member, const K: usize>(
     let mut y_hat = Twisted::<K>::ZERO;
     let mut column = [Poly::ZERO; K];
     let mut c = Poly::ZERO;
-    let mut small = Poly::ZERO;
     for (j, y_hat) in y_hat.iter_mut().enumerate() {
-        noise::<S::Suite, S::Eta1, K>(backend, (coins, y), (0, j), &mut small);
-        backend.field_ntt(&small, &mut y_hat[0]);
+        noise::<S::Suite, S::Eta1, K>(backend, (coins, y), (0, j), &mut c, replace);
+        backend.field_ntt(&c, &mut y_hat[0]);
         backend.field_twist(y_hat);
     }
 
@@ -160,8 +159,9 @@ pub(super) fn encrypt<S: Member, const K: usize>(
         };
         backend.field_dot(column, &y_hat, &mut c);
         backend.field_inverse_ntt(&mut c);
-        noise::<S::Suite, Eta2, K>(backend, (coins, e1), (K, i), &mut small);
-        backend.combine(&mut c, &small, |u, e| compress(u.wrapping_add(e), S::U::BITS));
+        noise::<S::Suite, Eta2, K>(backend, (coins, e1), (K, i), &mut c, |u, e| {
+            compress(u.wrapping_add(e), S::U::BITS)
+        });
         ciphertext.put_c1::<S::U>(backend, i, &c);
     }
 
@@ -174,10 +174,10 @@ pub(super) fn encrypt<S: Member, const K: usize>(
     };
     backend.field_dot(t.each_ref(), &y_hat, &mut c);
     backend.field_inverse_ntt(&mut c);
-    backend.unpack::<Bits<1>>(message, &mut small);
-    backend.combine(&mut c, &small, |v, bit| v.wrapping_add(decompress(bit, 1)));
-    noise::<S::Suite, Eta2, 1>(backend, (coins, e2), (2 * K, 0), &mut small);
-    backend.combine(&mut c, &small, |v, e| compress(v.wrapping_add(e), S::V::BITS));
+    backend.combine_packed::<Bits<1>>(&mut c, message, |v, bit| v.wrapping_add(decompress(bit, 1)));
+    noise::<S::Suite, Eta2, 1>(backend, (coins, e2), (2 * K, 0), &mut c, |v, e| {
+        compress(v.wrapping_add(e), S::V::BITS)
+    });
     ciphertext.put_c2::<S::V>(backend, &c);
 }
 
@@ -200,17 +200,16 @@ pub(super) fn decrypt<S: Member, const K: usize>(
     };
     let (u, v): (&Packed<S::U, K>, _) = split(ciphertext);
     let mut u_hat = [Poly::ZERO; K];
-    let mut c = Poly::ZERO;
     let mut w = Poly::ZERO;
     for (u, u_hat) in zip(u, &mut u_hat) {
-        backend.unpack::<S::U>(u, &mut c);
-        backend.apply(&mut c, |u| decompress(u, S::U::BITS));
-        backend.field_ntt(&c, u_hat);
+        backend.combine_packed::<S::U>(&mut w, u, |_, u| decompress(u, S::U::BITS));
+        backend.field_ntt(&w, u_hat);
     }
     backend.field_dot(u_hat.each_ref(), s_hat, &mut w);
     backend.field_inverse_ntt(&mut w);
-    backend.unpack::<S::V>(v, &mut c);
-    backend.combine(&mut w, &c, |w, v| compress(decompress(v, S::V::BITS).wrapping_sub(w), 1));
+    backend.combine_packed::<S::V>(&mut w, v, |w, v| {
+        compress(decompress(v, S::V::BITS).wrapping_sub(w), 1)
+    });
     backend.pack::<Bits<1>>(&w, message);
 }
 

@@ -83,18 +83,22 @@ impl<W: Width> Family for Prf<W> {
     }
 }
 
-/// `SamplePolyCBD`: each coefficient is the sum of `eta` bits, less the sum of the next `eta`.
+/// `SamplePolyCBD`: replaces each coefficient `c` by `f(c, e)`, where `e` is the sum of `eta` bits,
+/// less the sum of the next `eta`.
 #[inline(always)]
-pub(super) fn noise<H: Suite, W: Width, const COUNT: usize>(
+pub(crate) fn noise<H: Suite, W: Width, const COUNT: usize>(
     backend: Backend,
     (seed, streams): (&Seed, &Noise<W, COUNT>),
     nonce: (usize, usize),
-    out: &mut Poly,
+    poly: &mut Poly,
+    f: impl Fn(i16, i16) -> i16,
 ) {
-    streams.read::<H, _>(seed, nonce, |stream| backend.unpack::<W>(stream, out));
-    backend.apply(out, |bits| {
+    let centred_binomial = |bits: i16| {
         let eta = W::BITS / 2;
         let both_sums = (0..eta).map(|t| bits >> t & (1 << eta | 1)).fold(0, i16::wrapping_add);
         (both_sums & ((1 << eta) - 1)).wrapping_sub(both_sums >> eta)
+    };
+    streams.read::<H, _>(seed, nonce, |stream| {
+        backend.combine_packed::<W>(poly, stream, |c, bits| f(c, centred_binomial(bits)));
     });
 }

@@ -86,7 +86,7 @@ impl<const K: usize> Ternary<K> {
         let mut shifted = Poly::ZERO;
         split(backend, ring, &mut parts);
         for (j, packed) in parts.iter().rev().enumerate() {
-            backend.unpack_centred::<Bits<LOG_Q>>(packed, &mut part);
+            backend.combine_packed::<Bits<LOG_Q>>(&mut part, packed, |_, c| (c as i8).into());
             backend.multiplier(&part, &mut self.0[0][j]);
             if j < K - 1 {
                 shifted[0] = part[N - 1].wrapping_neg();

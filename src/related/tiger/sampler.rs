@@ -190,10 +190,9 @@ impl Terms {
     pub(crate) fn add_to<const K: usize>(&self, backend: Backend, ring: &mut Ring<K>) {
         let mut packed = [[0; Bits::<2>::LEN]; K];
         scatter::<2>(backend, &self.positions[..self.len], &self.signs, packed.as_flattened_mut());
-        let mut terms = Poly::ZERO;
         for (run, packed) in zip(ring, &packed) {
-            backend.unpack_centred::<Bits<2>>(packed, &mut terms);
-            backend.combine(run, &terms, i16::wrapping_add);
+            backend
+                .combine_packed::<Bits<2>>(run, packed, |c, term| c.wrapping_add(term << 14 >> 14));
         }
     }
 
