@@ -131,6 +131,13 @@ pub(crate) fn split_mut<'a, W: Flat, P: Parts<&'a mut [u8]>>(whole: &'a mut W) -
     P::take(flat_mut(whole)).expect("the lengths add up")
 }
 
+/// The last bytes of `whole`. It is a compile error if it is too short.
+#[inline(always)]
+pub(crate) fn back_mut<W: Flat, T: Flat>(whole: &mut W) -> &mut T {
+    let start = const { size_of::<W>() - size_of::<T>() };
+    T::front_mut(&mut flat_mut(whole)[start..]).expect("the part fits")
+}
+
 /// A tuple of references into one slice.
 pub(crate) trait Parts<Slice>: Sized {
     const LEN: usize;

@@ -8,19 +8,23 @@ use crate::error::Error;
 use crate::taint::declassify;
 use crate::target::CAN_MULTIPLY;
 
-/// Repeats `$body` with `$i` from 0 to 7. A loop would survive `opt-level = "s"`, and in the
+/// Repeats `$body` with each value of `$i`. A loop would survive `opt-level = "s"`, and in the
 /// hottest code take several times the instructions.
-macro_rules! for_eight {
-    ($i:ident => $body:expr) => {
-        $crate::ct::for_eight!($i => $body; 0 1 2 3 4 5 6 7)
-    };
-    ($i:ident => $body:expr; $($index:literal)*) => {$({
+macro_rules! for_each_of {
+    ($i:ident in [$($index:literal)*] => $body:expr) => {$({
         let $i: usize = $index;
         $body;
     })*};
 }
 
-pub(crate) use for_eight;
+/// The same from 0 to 7.
+macro_rules! for_eight {
+    ($i:ident => $body:expr) => {
+        $crate::ct::for_each_of!($i in [0 1 2 3 4 5 6 7] => $body)
+    };
+}
+
+pub(crate) use {for_each_of, for_eight};
 
 /// 1 if `a < b`, otherwise 0. The difference must fit an `i16`.
 #[inline(always)]

@@ -83,6 +83,7 @@ mod sampler;
 mod scheme;
 mod sets;
 mod simd;
+mod stack;
 mod taint;
 mod target;
 #[cfg(test)]

@@ -5,6 +5,7 @@ use core::iter::zip;
 use keccak::{Keccak, State1600};
 
 use super::{Function, Suite};
+use crate::target::COMPACT;
 
 const SHA3: u8 = 0x06;
 const SHAKE: u8 = 0x1F;
@@ -132,6 +133,10 @@ fn squeeze(state: &State1600, output: &mut [u8]) {
     let (words, odd_bytes) = output.as_chunks_mut();
     for (bytes, word) in zip(&mut *words, state) {
         *bytes = word.to_le_bytes();
+        if COMPACT {
+            // The optimiser would call `memcpy`, which is slower there.
+            core::hint::black_box(());
+        }
     }
     if let Some(word) = state.get(words.len()) {
         zip(odd_bytes, 0..).for_each(|(byte, i)| *byte = (word >> (8 * i)) as u8);

@@ -18,6 +18,12 @@ pub trait Family: 'static {
 
     /// The suffix of a stream. Only a matrix has more than one group.
     fn suffix(group: usize, index: usize) -> impl Flat;
+
+    /// Computes one stream by itself.
+    #[inline(always)]
+    fn hash<H: Suite>(seed: &Seed, (group, index): (usize, usize), stream: &mut Self::Stream) {
+        H::hash(Self::FUNCTION, [seed, flat(&Self::suffix(group, index))], flat_mut(stream));
+    }
 }
 
 /// A group of `COUNT` streams.
@@ -57,17 +63,17 @@ impl<F: Family, const COUNT: usize> Streams<F, COUNT> {
         #[inline(never)]
         fn hash_now<H: Suite, F: Family, T>(
             seed: &Seed,
-            suffix: impl Flat,
+            place: (usize, usize),
             consume: impl FnOnce(&F::Stream) -> T,
         ) -> T {
             let mut stream = F::Stream::ZERO;
-            H::hash(F::FUNCTION, [seed, flat(&suffix)], flat_mut(&mut stream));
+            F::hash::<H>(seed, place, &mut stream);
             consume(&stream)
         }
 
         match self.0.first() {
             Some(streams) => consume(&streams[index]),
-            None => hash_now::<H, F, T>(seed, F::suffix(group, index), consume),
+            None => hash_now::<H, F, T>(seed, (group, index), consume),
         }
     }
 }

@@ -16,6 +16,7 @@ use crate::hash::{self, Jobs, Seed, derive as g, digest_of as h, seeded};
 use crate::sampler::sparse_cbd::SpCbd;
 use crate::scheme::{Decapsulation, Encapsulation, Key, KeyPair, SecretKey};
 use crate::simd::Backend;
+use crate::stack::apart;
 
 /// `KeyGen`, with its randomness as `d || seed`.
 #[inline(always)]
@@ -45,13 +46,15 @@ pub(crate) fn encap<S: Instance, const K: usize, const N: usize>(
     requests: &mut [Encapsulation<'_, Kem<S, K>>; N],
 ) {
     // 1: mu is the request's random message.
-    let mut derived = [Derived::<S, K>::BLANK; N];
+    let mut derived = [const { Derived::<S, K>::BLANK }; N];
     zip(&mut derived, &*requests).for_each(|(derived, request)| derived.mu = *request.message);
 
     // 2: (seed, K) = G(mu, H(pk))
-    let (h_pk, expand_a) = pk.hashes();
-    let chains = derived.each_mut().map(move |derived| derived.request(h_pk.clone()));
-    hash::run::<S::Suite>(backend, (chains, expand_a));
+    apart(|| {
+        let (h_pk, expand_a) = pk.hashes();
+        let chains = derived.each_mut().map(move |derived| derived.request(h_pk.clone()));
+        hash::run::<S::Suite>(backend, (chains, expand_a));
+    });
 
     for (request, Derived { mu, seed_and_key: [seed, key], r }) in zip(requests, &derived) {
         // 3: ct = Enc(pk, mu; seed)
@@ -77,7 +80,7 @@ pub(crate) fn decap<S: Instance, const K: usize, const N: usize>(
     requests: &mut [Decapsulation<'_, Kem<S, K>>; N],
 ) {
     // 1: mu' = Dec(sk', ct)
-    let mut derived = [Derived::<S, K>::BLANK; N];
+    let mut derived = [const { Derived::<S, K>::BLANK }; N];
     for (derived, request) in zip(&mut derived, &*requests) {
         pke::dec::<S, K>(
             backend,
@@ -88,23 +91,24 @@ pub(crate) fn decap<S: Instance, const K: usize, const N: usize>(
         );
     }
 
-    // 2: (seed', K') = G(mu', H(pk))
-    let (h_pk, expand_a) = pk.hashes();
-    let chains = derived.each_mut().map(move |derived| derived.request(h_pk.clone()));
-    // 4: (_, K^) = G(d, H(ct)), where d is the outer secret
-    let mut rejections = requests.each_ref().map(|request| (request.ciphertext, [Key::ZERO; 2]));
-    let key_hats = rejections.each_mut().map(|(ct, out)| g(sk.outer, h(*ct), out));
-    hash::run::<S::Suite>(backend, (chains, key_hats, expand_a));
+    apart(|| {
+        // 2: (seed', K') = G(mu', H(pk))
+        let (h_pk, expand_a) = pk.hashes();
+        let chains = derived.each_mut().map(move |derived| derived.request(h_pk.clone()));
+        // 4: (_, K^) = G(d, H(ct)), where d is the outer secret
+        let mut rejections = requests.each_ref().map(|r| (r.ciphertext, [Key::ZERO; 2]));
+        let key_hats = rejections.each_mut().map(|(ct, out)| g(sk.outer, h(*ct), out));
+        hash::run::<S::Suite>(backend, (chains, key_hats, expand_a));
+        zip(&mut *requests, &rejections).for_each(|(r, (_, [_, key_hat]))| *r.key = *key_hat);
+    });
 
-    for (request, (derived, (ct, [_, key_hat]))) in zip(requests, zip(&derived, &rejections)) {
+    for (request, Derived { mu, seed_and_key: [seed, key], r }) in zip(requests, &derived) {
         // 3: ct' = Enc(pk, mu'; seed'), compared with ct as it appears
-        let Derived { mu, seed_and_key: [seed, key], r } = derived;
-        let mut ct_prime = Sink::comparing(*ct);
+        let mut ct_prime = Sink::comparing(request.ciphertext);
         pke::enc(backend, order, pk.parts(), mu, (seed, r), &mut ct_prime);
 
-        // 5 to 7: K^ if ct != ct', otherwise K'
-        *request.key = *key;
-        ct::assign_if(ct_prime.differs(), request.key, key_hat);
+        // 5 to 7: K' if ct = ct', and otherwise the K^ that is there
+        ct::assign_if(!ct_prime.differs(), request.key, key);
     }
 }
 

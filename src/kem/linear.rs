@@ -3,10 +3,10 @@
 use super::Instance;
 use super::pke::{Packed, parse_public};
 use crate::bytes::{Zero, always_copy};
-use crate::hash::{Input, Jobs, Seed, digest_of, seeded};
+use crate::hash::{Family, Input, Jobs, Seed, digest_of, seeded};
 use crate::poly::pack::{self, Width};
 use crate::poly::{self, Multiplier, Operand, Poly};
-use crate::sampler::matrix::{self, ExpandA};
+use crate::sampler::matrix::{self, Entry, ExpandA};
 use crate::simd::Backend;
 use crate::target::WIDE;
 
@@ -136,10 +136,10 @@ impl<S: Instance, const K: usize> Matrix<'_, S, K> {
                     out,
                 );
             }
-            Self::Hashed(seed, a) => {
+            Self::Hashed(seed, _) => {
                 let load = |j, out: &mut Poly| {
-                    let unpack = |packed: &_| pack::unpack_centred::<S::Q>(packed, out);
-                    a[0].read::<S::Suite, _>(seed, line.place(j), unpack);
+                    let hash = |room: &mut _| Entry::hash::<S::Suite>(seed, line.place(j), room);
+                    pack::unpack_centred_from::<S::Q>(hash, out);
                 };
                 poly::dot(load, secret, out);
             }

@@ -6,6 +6,7 @@ use crate::hash::Seed;
 use crate::poly::Poly;
 use crate::sampler::gaussian::{self, DGaussian};
 use crate::simd::Backend;
+use crate::stack::apart;
 
 pub(crate) trait Order: Copy {
     /// Replaces `sum` by polynomial `i` of `e`, less `sum`.
@@ -41,7 +42,7 @@ impl Order for Natural {
 
     #[inline(always)]
     fn add_message<S: Instance>(self, backend: Backend, mu: &S::Message, sum: &mut Poly) {
-        encoding::add_message::<S::Q, _>(backend, mu, sum);
+        apart(|| encoding::add_message::<S::Q, _>(backend, mu, sum));
     }
 
     #[inline(always)]

@@ -18,6 +18,7 @@ use crate::sampler::gaussian::DGaussian;
 use crate::sampler::matrix::{self, ExpandA};
 use crate::sampler::sparse_cbd::{self, SpCbd};
 use crate::simd::Backend;
+use crate::stack::apart;
 
 /// `K` packed polynomials.
 pub(crate) type Packed<W, const K: usize> = [<W as Width>::Packed; K];
@@ -63,17 +64,12 @@ pub(crate) fn key_gen<S: Instance, const K: usize>(
     sample_secret::<S, K>(backend, (&seed_sk, &hwt), sk, &mut s);
 
     // 4: b = -A^T s + e
-    for (i, b_i) in b.iter_mut().enumerate() {
-        public_polynomial::<S, K>(
-            backend,
-            order,
-            Matrix::Hashed(seed_a, &a),
-            &s,
-            (&seed_sk, &e),
-            i,
-            b_i,
-        );
-    }
+    apart(|| {
+        let (a, e) = (Matrix::Hashed(seed_a, &a), (&seed_sk, &e));
+        for (i, b_i) in b.iter_mut().enumerate() {
+            public_polynomial::<S, K>(backend, order, a, &s, e, i, b_i);
+        }
+    });
 }
 
 /// `Enc(pk, mu; seed)`, given the streams of the seed.

@@ -5,11 +5,13 @@
 //! only three half-size products:
 //!
 //! ```text
-//! | D U | | v0 |   | D (v0 + v1) + (U - D) v1 |
-//! | L D | | v1 | = | D (v0 + v1) + (L - D) v0 |
+//! | D U | | v0 |   | D (v0 + v1) + (U - D) v1    |
+//! | L D | | v1 | = | D (v0 + v1) + (D - L) (-v0) |
 //! ```
 //!
-//! Unlike the polynomial form, this one accumulates in place and needs no double-length results.
+//! Unlike the polynomial form, this one works in place and needs no double-length results.
+
+use bytemuck::must_cast_mut as regroup;
 
 use super::{Multiplier, N, Poly, keep_rolled};
 use crate::bytes::Zero;
@@ -37,76 +39,137 @@ pub(super) fn dot<const K: usize>(
     out.fill(0);
     for (j, secret) in secret.iter().enumerate() {
         load(j, &mut public);
-        multiply_add(&public, secret, out);
+        multiply_add(&mut public, secret, out);
     }
 }
 
-/// Adds `public * secret` to `sum`.
+/// Adds `public * secret` to `sum`, and spoils `public`.
 #[inline(never)]
-fn multiply_add(public: &Poly, secret: &Multiplier, sum: &mut Poly) {
+fn multiply_add(public: &mut Poly, secret: &Multiplier, sum: &mut Poly) {
     let mut vector = Poly::ZERO;
     for i in 0..N / 4 {
         [vector[i], vector[i + 64], vector[i + 128], vector[i + 192]] = secret.column(i);
     }
-    // As x^256 = -1, the diagonals are `-public` followed by `public`.
-    let diagonal = |quarter: usize, i: usize| {
-        let c = public[quarter % 2 * (N / 2) + i];
-        if quarter < 2 { c.wrapping_neg() } else { c }
-    };
-    split::<128>(diagonal, &mut vector.0, &mut sum.0, product_128);
-}
-
-fn product_128(t: &[i16], vector: &mut [i16], sum: &mut [i16]) {
-    let t = &t[..256];
-    split::<64>(|quarter, i| t[quarter * 64 + i], vector, sum, product_64);
-}
-
-fn product_64(t: &[i16], vector: &mut [i16], sum: &mut [i16]) {
-    let t = &t[..128];
-    split::<BASE>(|quarter, i| t[quarter * BASE + i], vector, sum, schoolbook);
-}
-
-/// One level of the recursion. `vector` is restored before it returns.
-#[inline(always)]
-fn split<const HALF: usize>(
-    diagonal: impl Fn(usize, usize) -> i16,
-    vector: &mut [i16],
-    sum: &mut [i16],
-    product: fn(&[i16], &mut [i16], &mut [i16]),
-) {
-    let (v0, v1) = vector[..2 * HALF].split_at_mut(HALF);
-    let (sum0, sum1) = sum[..2 * HALF].split_at_mut(HALF);
-    let mut block = [[0; HALF]; 2];
-
-    // The shared product is added to `sum0` only; the steps around it copy it to `sum1`.
-    for i in 0..HALF {
-        block[0][i] = diagonal(1, i);
-        block[1][i] = diagonal(2, i);
-        v0[i] = v0[i].wrapping_add(v1[i]);
-        sum1[i] = sum1[i].wrapping_sub(sum0[i]);
-    }
-    product(block.as_flattened(), v0, sum0);
-
-    for i in 0..HALF {
-        v0[i] = v0[i].wrapping_sub(v1[i]);
-        sum1[i] = sum1[i].wrapping_add(sum0[i]);
-        block[0][i] = diagonal(0, i).wrapping_sub(diagonal(1, i));
-        block[1][i] = diagonal(1, i).wrapping_sub(diagonal(2, i));
-    }
-    product(block.as_flattened(), v1, sum0);
-
-    let [first, second] = &mut block;
-    for i in 0..HALF {
-        first[i] = diagonal(2, i).wrapping_sub(diagonal(1, i));
-        second[i] = diagonal(3, i).wrapping_sub(diagonal(2, i));
-    }
-    product(block.as_flattened(), v0, sum1);
+    let public: &mut Halves<128> = regroup(&mut public.0);
+    split(public, regroup(&mut vector.0), regroup(&mut sum.0), product_128);
 }
 
 #[inline(never)]
-fn schoolbook(t: &[i16], vector: &mut [i16], sum: &mut [i16]) {
-    let (t, vector) = (&t[..2 * BASE], &vector[..BASE]);
-    for (strip, sum) in sum[..BASE].as_chunks_mut::<STRIP>().0.iter_mut().enumerate() {
+fn product_128(t: &mut Halves<128>, vector: &mut [i16; 128], sum: &mut [i16; 128]) {
+    split(regroup::<_, Quarters<64>>(t), regroup(vector), regroup(sum), product_64);
+}
+
+#[inline(never)]
+fn product_64(t: &mut Halves<64>, vector: &mut [i16; 64], sum: &mut [i16; 64]) {
+    split(regroup::<_, Quarters<BASE>>(t), regroup(vector), regroup(sum), schoolbook);
+}
+
+type Halves<const LEN: usize> = [[i16; LEN]; 2];
+type Quarters<const LEN: usize> = [[i16; LEN]; 4];
+
+/// What a matrix holds, in the order of its turns.
+#[derive(Clone, Copy)]
+enum Stage {
+    /// `D`.
+    Shared,
+    /// `U - D`.
+    Upper,
+    /// `D - L`.
+    Lower,
+    Finished,
+}
+
+/// A matrix that turns into each of its three blocks, of size `HALF`.
+trait Matrix<const HALF: usize> {
+    /// Takes place `i` of every part from the stage before to this one.
+    fn advance(&mut self, stage: Stage, i: usize);
+
+    fn block(&mut self, stage: Stage) -> &mut Halves<HALF>;
+}
+
+/// Any diagonals. They are restored at the end.
+impl<const HALF: usize> Matrix<HALF> for Quarters<HALF> {
+    #[inline(always)]
+    fn advance(&mut self, stage: Stage, i: usize) {
+        let [a, b, c, d] = self;
+        match stage {
+            Stage::Shared | Stage::Lower => {}
+            Stage::Upper => {
+                a[i] = a[i].wrapping_sub(b[i]);
+                b[i] = b[i].wrapping_sub(c[i]);
+                c[i] = c[i].wrapping_sub(d[i]);
+            }
+            Stage::Finished => {
+                c[i] = c[i].wrapping_add(d[i]);
+                b[i] = b[i].wrapping_add(c[i]);
+                a[i] = a[i].wrapping_add(b[i]);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn block(&mut self, stage: Stage) -> &mut Halves<HALF> {
+        match (stage, self) {
+            (Stage::Upper, [block @ .., _, _]) | (_, [_, block @ .., _]) => block,
+        }
+    }
+}
+
+/// A polynomial `p`. As `x^256 = -1`, its diagonals are `-p` followed by `p`.
+impl Matrix<{ N / 2 }> for Halves<{ N / 2 }> {
+    #[inline(always)]
+    fn advance(&mut self, stage: Stage, i: usize) {
+        let (a, b) = (self[0][i], self[1][i]);
+        (self[0][i], self[1][i]) = match stage {
+            Stage::Shared => (b.wrapping_neg(), a),
+            Stage::Upper => (a.wrapping_add(b).wrapping_neg(), a.wrapping_sub(b)),
+            Stage::Lower => (b, a.wrapping_neg()),
+            Stage::Finished => (a, b),
+        };
+    }
+
+    #[inline(always)]
+    fn block(&mut self, _: Stage) -> &mut Self {
+        self
+    }
+}
+
+/// One level of the recursion. The vector is restored before it returns.
+#[inline(always)]
+fn split<const HALF: usize>(
+    matrix: &mut impl Matrix<HALF>,
+    [v0, v1]: &mut Halves<HALF>,
+    [sum0, sum1]: &mut Halves<HALF>,
+    product: impl Fn(&mut Halves<HALF>, &mut [i16; HALF], &mut [i16; HALF]),
+) {
+    // The shared product is added to `sum0` only; the steps around it copy it to `sum1`.
+    for i in 0..HALF {
+        matrix.advance(Stage::Shared, i);
+        v0[i] = v0[i].wrapping_add(v1[i]);
+        sum1[i] = sum1[i].wrapping_sub(sum0[i]);
+    }
+    product(matrix.block(Stage::Shared), v0, sum0);
+
+    for i in 0..HALF {
+        matrix.advance(Stage::Upper, i);
+        v0[i] = v1[i].wrapping_sub(v0[i]);
+        sum1[i] = sum1[i].wrapping_add(sum0[i]);
+    }
+    product(matrix.block(Stage::Upper), v1, sum0);
+
+    (0..HALF).for_each(|i| matrix.advance(Stage::Lower, i));
+    product(matrix.block(Stage::Lower), v0, sum1);
+
+    for (i, v) in v0.iter_mut().enumerate() {
+        matrix.advance(Stage::Finished, i);
+        *v = v.wrapping_neg();
+    }
+}
+
+#[inline(never)]
+fn schoolbook(t: &mut Halves<BASE>, vector: &mut [i16; BASE], sum: &mut [i16; BASE]) {
+    let t = t.as_flattened();
+    for (strip, sum) in sum.as_chunks_mut::<STRIP>().0.iter_mut().enumerate() {
         let mut running = *sum;
         // Columns that are eight apart read mostly the same vectors, so they go together.
         for first in 0..BASE / GROUPS {

@@ -1,12 +1,14 @@
 //! The product for cores with a constant-time long multiplier: an NTT under one 23-bit prime.
 //!
 //! Six layers split `x^256 + 1` into 64 factors `x^4 - z`. An inner product is summed in that form
-//! and inverted once. Both operands are transformed side by side, half of the factors at a time,
-//! so that they take 1 KiB together.
+//! and inverted once. Both operands are transformed side by side, a quarter of the factors at a
+//! time, so that they take 512 bytes together.
 
 use core::hint::black_box;
+use core::iter::zip;
 
 use super::{MAX_COEFFICIENT, MAX_RANK, Multiplier, N, Poly, keep_rolled};
+use crate::ct::for_each_of;
 
 /// A primitive eighth root of unity. Its powers are so small that the first two layers need no
 /// reduction.
@@ -93,6 +95,7 @@ const _: () = {
     let secret = first_layers + 4 * term;
     assert!(public < 1 << 28, "`term` bounds `times_plus` up to here");
     let product = ((4 * public * secret) >> 32) + prime / 2 + 1;
+    assert!(product * prime < public * secret, "the wrapped terms shrink to less than one");
     let inverted = 64 * MAX_RANK as i64 * product;
     assert!(inverted <= i32::MAX as i64);
     assert!(LARGEST_SUM as i64 + ((prime * inverted) >> 33) < prime / 2);
@@ -113,7 +116,7 @@ pub(super) fn dot<const K: usize>(
     secret: &[Multiplier; K],
     out: &mut Poly,
 ) {
-    let mut sum = [0; N];
+    let mut sum = [hidden_zero(); N];
     for (j, secret) in secret.iter().enumerate() {
         load(j, out);
         multiply_add(out, secret, &mut sum);
@@ -121,110 +124,124 @@ pub(super) fn dot<const K: usize>(
     invert(&mut sum, out);
 }
 
+/// Filling an array with a visible zero would call `memset`, which takes several times as long.
+#[inline(always)]
+fn hidden_zero() -> i32 {
+    black_box(0)
+}
+
+/// A quarter of both transforms: each coefficient of the public one, beside the secret one's.
+type Quarter = [[i32; 2]; N / 4];
+
 /// Out of line, so that the operands are off the stack while the next polynomial is hashed.
 #[inline(never)]
 fn multiply_add(public: &Poly, secret: &Multiplier, sum: &mut [i32; N]) {
-    // Half of each transform: a public coefficient, then a secret one, and so on. Filling it with
-    // a visible zero would call `memset`, which takes several times as long.
-    let mut both = [black_box(0); N];
-    for (half, sum) in sum.as_chunks_mut().0.iter_mut().enumerate() {
-        first_two_layers(public, secret, half, &mut both);
-        two_layers::<32>(&mut both, 4 + 2 * half);
-        two_layers::<8>(&mut both, 16 + 8 * half);
-        multiply_factors(&both, 32 + 16 * half, sum);
+    let mut both = [[hidden_zero(); 2]; N / 4];
+    for (node, (sum, powers)) in (4..).zip(sum.as_chunks_mut().0.iter_mut().zip(&QUARTERS)) {
+        first_two_layers(public, secret, powers, &mut both);
+        two_layers::<32>(&mut both, node);
+        two_layers::<8>(&mut both, 4 * node);
+        multiply_factors(&both, 8 * node, sum);
     }
 }
 
-/// Reduces both operands modulo `x^64 - z` and `x^64 + z`, where `z` is node `2 + half`'s twiddle.
+/// `z`, `z^2` and `z^3` for the moduli `x^64 - z` of nodes 4 to 7.
+static QUARTERS: [[i32; 3]; 4] = {
+    let (r, r2, r3) = (EIGHTH_ROOT, EIGHTH_ROOT.pow(2), EIGHTH_ROOT.pow(3));
+    [[r, r2, r3], [-r, r2, -r3], [r3, -r2, r], [-r3, -r2, -r]]
+};
+
+/// Reduces both operands modulo `x^64 - z`.
 #[inline(never)]
-fn first_two_layers(public: &Poly, secret: &Multiplier, half: usize, both: &mut [i32; N]) {
-    const R: i32 = EIGHTH_ROOT;
-    let (z, z_squared, z_cubed) =
-        if half == 0 { (R, R * R, R * R * R) } else { (R * R * R, -R * R, R) };
-    let residues = |[a, b, c, d]: [i16; 4]| {
-        let even = i32::from(a).wrapping_add(z_squared.wrapping_mul(c.into()));
-        let odd = z.wrapping_mul(b.into()).wrapping_add(z_cubed.wrapping_mul(d.into()));
-        (even.wrapping_add(odd), even.wrapping_sub(odd))
+fn first_two_layers(public: &Poly, secret: &Multiplier, powers: &[i32; 3], both: &mut Quarter) {
+    let [z, z_squared, z_cubed] = *powers;
+    let residue = |[a, b, c, d]: [i16; 4]| {
+        let low = i32::from(a).wrapping_add(z.wrapping_mul(b.into()));
+        low.wrapping_add(z_squared.wrapping_mul(c.into()))
+            .wrapping_add(z_cubed.wrapping_mul(d.into()))
     };
-    for i in 0..N / 4 {
-        let column = [public[i], public[i + 64], public[i + 128], public[i + 192]];
-        (both[2 * i], both[N / 2 + 2 * i]) = residues(column);
+    // One loop for both would run out of registers.
+    for (i, pair) in both.iter_mut().enumerate() {
+        pair[0] = residue([public[i], public[i + 64], public[i + 128], public[i + 192]]);
     }
-    for i in 0..N / 4 {
-        (both[2 * i + 1], both[N / 2 + 2 * i + 1]) = residues(secret.column(i));
+    for (i, pair) in both.iter_mut().enumerate() {
+        pair[1] = residue(secret.column(i));
     }
 }
 
-/// Splits each block of `4 * QUARTER` words in four. The first block is node `first`.
+/// Splits each block of `4 * PART` words in four. The first block is node `first`.
 #[inline(never)]
-fn two_layers<const QUARTER: usize>(words: &mut [i32; N], first: usize) {
-    for (node, [a, b, c, d]) in (first..).zip(blocks::<QUARTER>(words)) {
+fn two_layers<const PART: usize>(both: &mut Quarter, first: usize) {
+    for (node, [a, b, c, d]) in (first..).zip(blocks::<PART>(both.as_flattened_mut())) {
         let (outer, left, right) = family(node);
-        for i in 0..QUARTER {
+        for i in 0..PART {
             let ((w, y), (x, z)) = (outer.split(a[i], c[i]), outer.split(b[i], d[i]));
             ((a[i], b[i]), (c[i], d[i])) = (left.split(w, x), right.split(y, z));
-            keep_rolled();
         }
     }
-}
-
-#[inline(always)]
-fn blocks<const QUARTER: usize>(words: &mut [i32; N]) -> &mut [[[i32; QUARTER]; 4]] {
-    words.as_chunks_mut().0.as_chunks_mut().0
 }
 
 /// Adds the products modulo each `x^4 - z` to `sum`, divided by 2^32. The first two factors are
 /// node `first`'s.
 #[inline(never)]
-fn multiply_factors(both: &[i32; N], first: usize, sum: &mut [i32; N / 2]) {
+fn multiply_factors(both: &Quarter, first: usize, sum: &mut [i32; N / 4]) {
     // With these two in sight, the optimiser widens the reduction to 64-bit multiplications.
     let (prime, minus_inverse) = black_box((PRIME, -INVERSE));
-    let (mut node, mut z) = (first, Twiddle::new(0));
-    let factors = both.as_chunks().0.iter().zip(sum.as_chunks_mut::<4>().0);
-    for (i, (&[a0, s0, a1, s1, a2, s2, a3, s3], sum)) in factors.enumerate() {
-        if i % 2 == 0 {
-            (z, node) = (TWIDDLES[node % 64], node + 1);
-        } else {
-            z = Twiddle { value: -z.value, quotient: -z.quotient };
-        }
-        let mut window = [s3, s2, s1, s0];
-        for sum in sum.iter_mut().rev() {
-            let [t0, t1, t2, t3] = window;
-            let low = wide(a0, t0).wrapping_add(wide(a1, t1));
-            let exact = low.wrapping_add(wide(a2, t2)).wrapping_add(wide(a3, t3));
-            // Montgomery's reduction.
-            let multiple = wide((exact as i32).wrapping_mul(minus_inverse), prime);
-            *sum = sum.wrapping_add((exact.wrapping_add(multiple) >> 32) as i32);
-            window = [t1, t2, t3, z.times_plus(t0, 0)];
-        }
+    // Montgomery's reduction.
+    let reduce = |exact: i64| {
+        let multiple = wide((exact as i32).wrapping_mul(minus_inverse), prime);
+        (exact.wrapping_add(multiple) >> 32) as i32
+    };
+    let mut signed_prime = PRIME;
+    for (i, (factor, sum)) in zip(both.as_chunks().0, sum.as_chunks_mut::<4>().0).enumerate() {
+        // `z * 2^32`, centred. A node's two factors have opposite signs.
+        signed_prime = -signed_prime;
+        let z = TWIDDLES[(first + i / 2) % 64].quotient.wrapping_mul(signed_prime);
+        for_each_of!(k in [0 1 2 3] => {
+            // Reading the operands again costs less than the spills of keeping them.
+            let factor = black_box(factor);
+            let wrapped = if k < 3 { wide(reduce(convolve(factor, k + 4)), z) } else { 0 };
+            sum[k] = sum[k].wrapping_add(reduce(wrapped.wrapping_add(convolve(factor, k))));
+        });
     }
+}
+
+/// The coefficient of `x^degree` in the product of two cubics.
+#[inline(always)]
+fn convolve(factor: &[[i32; 2]; 4], degree: usize) -> i64 {
+    let mut sum = 0i64;
+    for_each_of!(i in [0 1 2 3] => if let Some([_, secret]) = factor.get(degree.wrapping_sub(i)) {
+        sum = sum.wrapping_add(wide(factor[i][0], *secret));
+    });
+    sum
 }
 
 #[inline(never)]
 fn invert(sum: &mut [i32; N], out: &mut Poly) {
-    for pass in 1..4 {
-        undo_two_layers(sum, 1 << (2 * pass), N >> (2 * pass + 1));
-    }
+    undo_two_layers::<4>(sum);
+    undo_two_layers::<16>(sum);
+    undo_two_layers::<64>(sum);
     for (out, &c) in out.iter_mut().zip(&*sum) {
         *out = UNSCALE.times_centred(c) as i16;
     }
 }
 
-/// The inverse of [`two_layers`], times four. The blocks' nodes end just before `end`.
+/// The inverse of [`two_layers`], times four, on a whole transform.
 #[inline(always)]
-fn undo_two_layers(mut words: &mut [i32], quarter: usize, end: usize) {
-    let mut mirror = end;
-    while let Some(block) = words.split_off_mut(..4 * quarter) {
-        let (low, high) = block.split_at_mut(2 * quarter);
-        let ((a, b), (c, d)) = (low.split_at_mut(quarter), high.split_at_mut(quarter));
-        mirror -= 1;
-        let (outer, right, left) = family(mirror);
-        for i in 0..quarter {
+fn undo_two_layers<const PART: usize>(words: &mut [i32; N]) {
+    for (block, [a, b, c, d]) in blocks::<PART>(words).iter_mut().enumerate() {
+        let (outer, right, left) = family(N / (2 * PART) - 1 - block);
+        for i in 0..PART {
             let ((w, x), (y, z)) = (left.join(a[i], b[i]), right.join(c[i], d[i]));
             ((a[i], c[i]), (b[i], d[i])) = (outer.join(w, y), outer.join(x, z));
             keep_rolled();
         }
     }
+}
+
+#[inline(always)]
+fn blocks<const PART: usize>(words: &mut [i32]) -> &mut [[[i32; PART]; 4]] {
+    words.as_chunks_mut().0.as_chunks_mut().0
 }
 
 /// The twiddles of a node and of its two children.

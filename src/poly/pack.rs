@@ -2,8 +2,10 @@
 
 use core::hint::black_box;
 
+use bytemuck::must_cast_mut;
+
 use super::{N, Poly, round};
-use crate::bytes::Bytes;
+use crate::bytes::{Bytes, back_mut, copy};
 use crate::ct::for_eight;
 
 /// A field width, as a type, so that a parameter set can choose the code that packs it.
@@ -58,34 +60,60 @@ fn pack_fields(from: usize, bits: usize, poly: &Poly, pairs: &mut [[u8; 2]]) {
 /// Reads coefficients in `[-2^W / 2, 2^W / 2)`.
 #[inline(always)]
 pub(crate) fn unpack_centred<W: Width>(packed: &W::Packed, poly: &mut Poly) {
-    combine::<W, true>(poly, packed, replace);
+    unpack_centred_from::<W>(|room| copy(packed, room), poly);
+}
+
+/// The same for the bytes that `fill` writes. They borrow the end of `poly`, and so take no stack.
+#[inline(always)]
+pub(crate) fn unpack_centred_from<W: Width>(fill: impl FnOnce(&mut W::Packed), poly: &mut Poly) {
+    /// A group of coefficients never reaches the fields of a later one.
+    #[inline(never)]
+    fn spread<W: Width>(poly: &mut Poly) {
+        let down = spare_bits::<W>();
+        for i in 0..N / 8 {
+            let fields = eight_fields::<W>(tail::<W>(poly), i);
+            let group = &mut poly.as_chunks_mut::<8>().0[i];
+            for_eight!(k => group[k] = (on_top::<W>(fields, k) as i32).wrapping_shr(down) as i16);
+        }
+    }
+
+    fill(tail::<W>(poly));
+    spread::<W>(poly);
 }
 
 #[inline(always)]
-pub(crate) fn replace(_: i16, field: i16) -> i16 {
-    field
+fn tail<W: Width>(poly: &mut Poly) -> &mut W::Packed {
+    back_mut(must_cast_mut::<_, [u8; 2 * N]>(&mut poly.0))
 }
 
-/// Replaces each coefficient `c` by `f(c, field)`. Fields are in `[-2^W / 2, 2^W / 2)` if `CENTRED`,
-/// and otherwise in `[0, 2^W)`.
+/// Replaces each coefficient `c` by `f(c, field)`. Fields are in `[0, 2^W)`.
 #[inline(never)]
-pub(crate) fn combine<W: Width, const CENTRED: bool>(
-    poly: &mut Poly,
-    packed: &W::Packed,
-    f: impl Fn(i16, i16) -> i16,
-) {
-    let (bytes, spare) = (packed.as_ref(), 32 - W::BITS);
-    // The optimiser could turn arithmetic on a secret bit into a branch, so it must not see a
-    // narrow field's range.
-    let down = if W::BITS <= 6 { black_box(spare) } else { spare };
+pub(crate) fn combine<W: Width>(poly: &mut Poly, packed: &W::Packed, f: impl Fn(i16, i16) -> i16) {
+    let down = spare_bits::<W>();
     for (i, group) in poly.as_chunks_mut::<8>().0.iter_mut().enumerate() {
-        let mut fields = [0; 16];
-        fields[..W::BITS].copy_from_slice(&bytes[i * W::BITS..][..W::BITS]);
-        let fields = u128::from_le_bytes(fields);
-        for_eight!(k => {
-            let on_top = ((fields >> (k * W::BITS)) as u32) << spare;
-            let field = if CENTRED { (on_top as i32).wrapping_shr(down as u32) } else { on_top.wrapping_shr(down as u32) as i32 };
-            group[k] = f(group[k], field as i16)
-        });
+        let fields = eight_fields::<W>(packed, i);
+        for_eight!(k => group[k] = f(group[k], on_top::<W>(fields, k).wrapping_shr(down) as i16));
     }
+}
+
+/// Group `i` of the fields, for `i` below `N / 8`.
+#[inline(always)]
+fn eight_fields<W: Width>(packed: &W::Packed, i: usize) -> u128 {
+    let mut fields = [0; 16];
+    fields[..W::BITS].copy_from_slice(&packed.as_ref()[i * W::BITS..][..W::BITS]);
+    u128::from_le_bytes(fields)
+}
+
+/// Field `k` of eight, at the top of a word.
+#[inline(always)]
+fn on_top<W: Width>(fields: u128, k: usize) -> u32 {
+    ((fields >> (k * W::BITS)) as u32) << (32 - W::BITS)
+}
+
+/// The bits of that word below the field. The optimiser could turn arithmetic on a secret bit into
+/// a branch, so it must not see a narrow field's range.
+#[inline(always)]
+fn spare_bits<W: Width>() -> u32 {
+    let spare = 32 - W::BITS as u32;
+    if W::BITS <= 6 { black_box(spare) } else { spare }
 }

@@ -72,18 +72,38 @@ impl Zero for Draft {
 #[inline(never)]
 pub(crate) fn sample<H: Suite, const K: usize>(
     backend: Backend,
-    (seed, streams): (&Seed, &Hwt<K>),
+    streams: (&Seed, &Hwt<K>),
     weight: usize,
     mut emit: impl FnMut(usize, &mut Poly),
 ) {
-    let mut drafts = [Draft::ZERO; K];
-    for (i, draft) in drafts.iter_mut().enumerate() {
+    if COMPACT {
+        for i in 0..K {
+            sample_group::<H, K, 1>(backend, streams, i, weight, &mut emit);
+        }
+    } else {
+        sample_group::<H, K, K>(backend, streams, 0, weight, &mut emit);
+    }
+}
+
+/// Samples `COUNT` polynomials side by side, from number `first` on.
+#[inline(always)]
+fn sample_group<H: Suite, const K: usize, const COUNT: usize>(
+    backend: Backend,
+    (seed, streams): (&Seed, &Hwt<K>),
+    first: usize,
+    weight: usize,
+    emit: &mut impl FnMut(usize, &mut Poly),
+) {
+    let mut drafts = [Draft::ZERO; COUNT];
+    for (i, draft) in (first..).zip(&mut drafts) {
         if !streams.read::<H, _>(seed, (0, i), |stream| draw(backend, stream, draft)) {
             draw_again::<H>(backend, seed, i * K, draft);
         }
     }
     place_zeros(&mut drafts, weight);
-    finish(backend, &drafts, &mut emit);
+    for (i, draft) in (first..).zip(&drafts) {
+        finish(backend, draft, |poly| emit(i, poly));
+    }
 }
 
 /// The later attempts. The first fails with chance 2^-334.
@@ -120,6 +140,7 @@ pub(crate) fn scale<const COMPACT: bool>(word: [u8; 2], c: usize) -> (u8, u8) {
 }
 
 /// `REJ_SAMPLE_MOD` (figure 2): fills in the draws, and the signs. Returns false if the spare words run out.
+#[inline(never)]
 fn draw(backend: Backend, stream: &[u8; LEN], draft: &mut Draft) -> bool {
     let (words, signs) = stream.split_at(LEN - SIGNS_LEN);
     let (main, spares) = words.as_chunks().0.split_at(N);
@@ -172,19 +193,13 @@ fn place_zeros<const K: usize>(drafts: &mut [Draft; K], weight: usize) {
 }
 
 #[inline(never)]
-fn finish<const K: usize>(
-    backend: Backend,
-    drafts: &[Draft; K],
-    emit: &mut impl FnMut(usize, &mut Poly),
-) {
+fn finish(backend: Backend, draft: &Draft, emit: impl FnOnce(&mut Poly)) {
     let mut poly = Poly::ZERO;
-    for (i, draft) in drafts.iter().enumerate() {
-        backend.vectorised(
-            #[inline(always)]
-            || apply_signs(draft, &mut poly),
-        );
-        emit(i, &mut poly);
-    }
+    backend.vectorised(
+        #[inline(always)]
+        || apply_signs(draft, &mut poly),
+    );
+    emit(&mut poly);
 }
 
 /// Row `r` of 16 coefficients takes bit `r mod 8` of 16 consecutive sign bytes.

@@ -153,7 +153,7 @@ impl Backend {
     #[cfg(any(feature = "hazmat", feature = "ml-kem"))]
     #[inline]
     pub(crate) fn unpack<W: Width>(self, packed: &W::Packed, poly: &mut Poly) {
-        self.combine_packed::<W>(poly, packed, pack::replace);
+        self.combine_packed::<W>(poly, packed, |_, field| field);
     }
 
     /// Replaces each coefficient `c` by `f(c, field)`, with its field of `packed` in `[0, 2^W)`.
@@ -167,7 +167,7 @@ impl Backend {
         dispatch!(
             self,
             |isa| isa::combine_packed::<W>(poly, packed, f),
-            pack::combine::<W, false>(poly, packed, f)
+            pack::combine::<W>(poly, packed, f)
         );
     }
 
