@@ -28,7 +28,7 @@ const SECRET_BITS: usize = (N / BASE).ilog2() as usize + 2;
 
 /// Sets `out` to the inner product of `secret` with the polynomials that `load` produces.
 #[inline(never)]
-pub(super) fn dot<const K: usize>(
+pub(crate) fn dot<const K: usize>(
     mut load: impl FnMut(usize, &mut Poly),
     secret: &[Multiplier; K],
     out: &mut Poly,

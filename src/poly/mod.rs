@@ -3,8 +3,8 @@
 //! Every SMAUG-T modulus divides 2^16, so coefficients wrap freely and are reduced only when
 //! they are packed.
 
-mod karatsuba;
-mod ntt;
+pub(crate) mod karatsuba;
+pub(crate) mod ntt;
 pub(crate) mod pack;
 
 use core::ops::{Deref, DerefMut};

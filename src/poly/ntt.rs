@@ -108,7 +108,7 @@ const INVERSE: i32 = 2 - PRIME;
 
 /// Sets `out` to the inner product of `secret` with the polynomials that `load` produces.
 #[inline(never)]
-pub(super) fn dot<const K: usize>(
+pub(crate) fn dot<const K: usize>(
     mut load: impl FnMut(usize, &mut Poly),
     secret: &[Multiplier; K],
     out: &mut Poly,

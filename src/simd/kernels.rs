@@ -5,8 +5,8 @@
 //! | primitive | meaning |
 //! |---|---|
 //! | `load`, `store`, `splat`, `add`, `sub`, `and`, `or`, `mul_low`, `shift_right` | as usual, wrapping |
-//! | `mul_high` | `a * b >> 16` |
-//! | `mul_round` | `(a * b + 2^14) >> 15` |
+//! | `mul_high` | `a * b >> 16`, for `b > -2^15` |
+//! | `mul_round` | `(a * b + 2^14) >> 15`, likewise |
 //! | `shift_words` | shifts each 32-bit word of a block left by its own amount, from -1 to 5; only bits 5 to 26 of the result count |
 //! | `swap_neighbours` | exchanges lanes `2i` and `2i + 1` |
 //! | `zip`, `unzip` | interleaves the 32-bit words of two vectors within each 128-bit block, and undoes it |
@@ -36,6 +36,8 @@ macro_rules! kernels {
         super::product::product_kernels!(#[target_feature(enable = $features)]);
         super::pack::pack_kernels!(#[target_feature(enable = $features)]);
 
+        #[cfg(test)]
+        super::meanings::meanings!($features);
         #[cfg(feature = "ml-kem")]
         super::field::field_kernels!(TABLES[0], #[target_feature(enable = $features)]);
         #[cfg(feature = "ml-kem")]

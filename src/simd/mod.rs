@@ -24,6 +24,8 @@ mod bounds;
 #[cfg(feature = "ml-kem")]
 pub(crate) mod field;
 mod kernels;
+#[cfg(test)]
+mod meanings;
 mod modular;
 #[cfg(all(target_arch = "aarch64", target_endian = "little", target_feature = "neon"))]
 #[cfg(not(smaug_backend = "portable"))]

@@ -35,9 +35,8 @@ fn rounding() {
 #[test]
 fn rounding_while_packing() {
     fn check<From: Width, To: Width>() {
-        for (backend, first) in backends()
-            .into_iter()
-            .flat_map(|b| (i16::MIN..=i16::MAX).step_by(N).map(move |first| (b, first)))
+        for (backend, first) in
+            backends().flat_map(|b| (i16::MIN..=i16::MAX).step_by(N).map(move |first| (b, first)))
         {
             let (poly, mut packed, mut read) =
                 (Poly(from_fn(|c| first + c as i16)), To::Packed::ZERO, Poly::ZERO);

@@ -2,12 +2,15 @@
 
 mod arithmetic;
 mod distributions;
+mod exact;
 mod exhaustive;
 mod fixed_weight;
 
 use crate::simd::Backend;
 
-/// Each back end that the processor has, some perhaps twice.
-fn backends() -> [Backend; 3] {
-    [0, 256, usize::MAX].map(Backend::widest)
+/// Each back end that the processor has.
+fn backends() -> impl Iterator<Item = Backend> {
+    let mut backends = [0, 256, usize::MAX].map(Backend::widest).to_vec();
+    backends.dedup_by_key(|backend| backend.name());
+    backends.into_iter()
 }
