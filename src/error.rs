@@ -87,3 +87,36 @@ impl<E: fmt::Display> fmt::Display for BatchError<E> {
 }
 
 impl<E: core::error::Error> core::error::Error for BatchError<E> {}
+
+/// Why [`self_test`](crate::self_test()) did not pass. Do not use the set after any of these.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SelfTestError {
+    /// The crate holds no known answer for the set, so nothing was tested.
+    NoKnownAnswer {
+        /// The name of the parameter set.
+        set: &'static str,
+    },
+    /// The code or the processor computed something wrong.
+    Failed {
+        /// The name of the parameter set.
+        set: &'static str,
+        /// The name of the back end that ran.
+        backend: &'static str,
+        /// What went wrong, such as `"a damaged ciphertext was accepted"`.
+        fault: &'static str,
+    },
+}
+
+impl fmt::Display for SelfTestError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NoKnownAnswer { set } => write!(f, "there is no self-test for {set}"),
+            Self::Failed { set, backend, fault } => {
+                write!(f, "the self-test of {set} failed on the {backend} back end: {fault}")
+            }
+        }
+    }
+}
+
+impl core::error::Error for SelfTestError {}

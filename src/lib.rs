@@ -54,9 +54,10 @@
 //! DecapsulationKey::<Timer>::from_seed(&[0; 64]).decapsulate(&Ciphertext::<Smaug128>::default());
 //! ```
 //!
-//! No feature is on by default; the README lists them. The crate has had no outside audit.
+//! The README lists the features. The crate has had no outside audit.
 
 #![no_std]
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![warn(unreachable_pub)]
 
 #[cfg(any(feature = "pkcs8", feature = "rustls", all(feature = "alloc", not(target_os = "none"))))]
@@ -81,6 +82,7 @@ mod poly;
 pub mod related;
 mod sampler;
 mod scheme;
+mod self_test;
 mod sets;
 mod simd;
 mod taint;
@@ -89,7 +91,7 @@ mod target;
 mod tests;
 mod wipe;
 
-pub use crate::error::{BatchError, Error};
+pub use crate::error::{BatchError, Error, SelfTestError};
 #[cfg(feature = "hpke")]
 pub use crate::integration::hpke;
 #[cfg(feature = "pkcs8")]
@@ -105,6 +107,10 @@ pub use crate::keys::{
     KemSet, PreparedDecapsulationKey, PreparedEncapsulationKey, SecretBytes, SharedKey,
 };
 pub use crate::params::{ParameterSet, Smaug, Smaug128, Smaug192, Smaug256, Timer};
+#[cfg(feature = "serde")]
+#[doc(hidden)]
+pub use crate::scheme::by_name as __by_name;
+pub use crate::self_test::self_test;
 pub use crate::simd::backend;
 pub use rand_core;
 

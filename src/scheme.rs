@@ -4,6 +4,9 @@
 
 use core::fmt::Debug;
 
+use hybrid_array::sizes::U0;
+use hybrid_array::{ArraySize, AssocArraySize};
+
 use crate::bytes::{Bytes, Flat, Zero, always_copy, split, split_mut};
 use crate::error::Error;
 use crate::simd::Backend;
@@ -64,10 +67,44 @@ pub trait ParameterSet: Sealed + Copy + Debug + Default + Ord + Send + Sync + 's
 }
 
 /// Other crates cannot name this trait, and so cannot make a [`ParameterSet`].
-pub trait Sealed {
+pub trait Sealed: by_name::Serialize {
+    /// The set itself, or [`NoSizes`].
+    #[doc(hidden)]
+    type ArraySizes: Sizes;
+
     /// The widest vectors that the set may use.
     #[doc(hidden)]
     const MAX_VECTOR_BITS: usize = usize::MAX;
+}
+
+/// A set's lengths as types, which is how the `kem` and `hpke` crates take them.
+pub trait Sizes {
+    type Public: ArraySize;
+    type Expanded: ArraySize;
+    type Ciphertext: ArraySize;
+}
+
+impl<S> Sizes for S
+where
+    S: ParameterSet<
+            PublicBytes: AssocArraySize,
+            ExpandedBytes: AssocArraySize,
+            CiphertextBytes: AssocArraySize,
+        >,
+{
+    type Public = <S::PublicBytes as AssocArraySize>::Size;
+    type Expanded = <S::ExpandedBytes as AssocArraySize>::Size;
+    type Ciphertext = <S::CiphertextBytes as AssocArraySize>::Size;
+}
+
+/// Stands in for lengths that `hybrid-array` lacks. Code that needs them refuses to build.
+#[allow(dead_code, unreachable_pub, reason = "only some related schemes have such lengths")]
+pub struct NoSizes;
+
+impl Sizes for NoSizes {
+    type Public = U0;
+    type Expanded = U0;
+    type Ciphertext = U0;
 }
 
 /// The back end of an operation that is about to run.
@@ -82,11 +119,15 @@ pub(crate) fn backend_for<S: ParameterSet>() -> Backend {
 #[macro_export]
 macro_rules! __parameter_set {
     (
-        $set:ty: $sealed:path; name: $name:expr, scheme: $scheme:ty, seed: $seed:expr,
-        message: $message:expr, public: $public:expr, expanded: $expanded:expr,
+        $set:ty: $sealed:path; sizes: $sizes:ty, name: $name:expr, scheme: $scheme:ty,
+        seed: $seed:expr, message: $message:expr, public: $public:expr, expanded: $expanded:expr,
         ciphertext: $ciphertext:expr $(,)?
     ) => {
-        impl $sealed for $set {}
+        impl $sealed for $set {
+            type ArraySizes = $sizes;
+        }
+
+        $crate::__serde_by_name!([] $set);
 
         impl $crate::ParameterSet for $set {
             const NAME: &'static str = $name;
@@ -98,6 +139,74 @@ macro_rules! __parameter_set {
             type Scheme = $scheme;
         }
     };
+}
+
+/// Serde's derives ask their traits of every type parameter, so a set serializes, as its name.
+///
+/// Only `Serialize` can be a supertrait. A derived `Deserialize<'de>` would find two bounds that
+/// fit, its own and the supertrait, and the compiler refuses to choose.
+#[cfg(feature = "serde")]
+pub mod by_name {
+    use core::fmt;
+
+    use serde::de::{Error, Visitor};
+    pub use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    /// Accepts this name and no other.
+    pub struct Expected(pub &'static str);
+
+    impl Visitor<'_> for Expected {
+        type Value = ();
+
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            write!(f, "the name {}", self.0)
+        }
+
+        fn visit_str<E: Error>(self, name: &str) -> Result<(), E> {
+            // What was found is not quoted: in a record of another layout it could be a key.
+            let refusal = || E::custom(format_args!("wrong parameter set: expected {}", self.0));
+            (name == self.0).then_some(()).ok_or_else(refusal)
+        }
+    }
+
+    #[doc(hidden)]
+    #[macro_export]
+    macro_rules! __serde_by_name {
+        ([$($generics:tt)*] $set:ty) => {
+            const _: () = {
+                use ::core::{default::Default, result::Result};
+                use $crate::{__by_name as serde, ParameterSet};
+
+                /// Writes the set's name.
+                impl<$($generics)*> serde::Serialize for $set where Self: ParameterSet {
+                    fn serialize<W: serde::Serializer>(&self, to: W) -> Result<W::Ok, W::Error> {
+                        to.serialize_str(<Self as ParameterSet>::NAME)
+                    }
+                }
+
+                /// Reads the set's name, and refuses any other.
+                impl<'de, $($generics)*> serde::Deserialize<'de> for $set where Self: ParameterSet {
+                    fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+                        from.deserialize_str(serde::Expected(<Self as ParameterSet>::NAME))?;
+                        Result::Ok(Default::default())
+                    }
+                }
+            };
+        };
+    }
+}
+
+#[cfg(not(feature = "serde"))]
+mod by_name {
+    pub trait Serialize {}
+
+    impl<T> Serialize for T {}
+
+    #[doc(hidden)]
+    #[macro_export]
+    macro_rules! __serde_by_name {
+        ($($set:tt)*) => {};
+    }
 }
 
 /// A shared key.

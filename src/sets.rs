@@ -38,6 +38,7 @@ macro_rules! __smaug_row {
 
             $crate::__parameter_set! {
                 $set: Sealed;
+                sizes: Self,
                 name: $name,
                 scheme: Kem<Self, { PARAMS.k }>,
                 seed: 64,

@@ -33,5 +33,9 @@ impl<S: ParameterSet, const WIDTH: usize> ParameterSet for Limited<S, WIDTH> {
 }
 
 impl<S: ParameterSet, const WIDTH: usize> Sealed for Limited<S, WIDTH> {
+    type ArraySizes = S::ArraySizes;
+
     const MAX_VECTOR_BITS: usize = WIDTH;
 }
+
+crate::__serde_by_name!([S, const WIDTH: usize] Limited<S, WIDTH>);

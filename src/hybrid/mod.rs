@@ -33,6 +33,7 @@ macro_rules! hybrids {
     ($($set:ty = $name:literal,)*) => {$(
         crate::__parameter_set! {
             Hybrid<$set>: crate::scheme::Sealed;
+            sizes: Self,
             name: $name,
             scheme: Combined<Self>,
             seed: 64,

@@ -48,20 +48,19 @@ pub trait KemSet:
 macro_rules! kem_set {
     ($set:ty) => {
         const _: () = {
-            use $crate::ParameterSet;
-
-            type Size<Bytes> = <Bytes as hybrid_array::AssocArraySize>::Size;
+            use $crate::scheme::{ParameterSet, Sizes};
 
             impl ::kem::Kem for $set {
                 type DecapsulationKey = $crate::DecapsulationKey<Self>;
                 type EncapsulationKey = $crate::EncapsulationKey<Self>;
                 type SharedKeySize = ::kem::consts::U32;
-                type CiphertextSize = Size<<Self as ParameterSet>::CiphertextBytes>;
+                type CiphertextSize = <Self as Sizes>::Ciphertext;
             }
 
             impl $crate::KemSet for $set {
-                type PublicSize = Size<<Self as ParameterSet>::PublicBytes>;
-                type SeedSize = Size<<Self as ParameterSet>::Seed>;
+                type PublicSize = <Self as Sizes>::Public;
+                type SeedSize =
+                    <<Self as ParameterSet>::Seed as hybrid_array::AssocArraySize>::Size;
             }
         };
     };

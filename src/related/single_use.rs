@@ -63,7 +63,9 @@ macro_rules! single_use_set {
             use $crate::ParameterSet;
             use $crate::related::single_use::{Inner, SingleUseSet, Wraps};
 
-            $crate::__parameter_set!(Inner<$set>: $crate::scheme::Sealed; $($items)*);
+            $crate::__parameter_set! {
+                Inner<$set>: $crate::scheme::Sealed; sizes: $crate::scheme::NoSizes, $($items)*
+            }
 
             impl Wraps for $set {
                 type Inner = Inner<Self>;

@@ -6,6 +6,7 @@ use hpke::{OpModeR, OpModeS};
 use rustls::RootCertStore;
 use rustls::crypto::SupportedKxGroup;
 use rustls::crypto::aws_lc_rs::{default_provider, kx_group};
+use smaug_t::hpke::Prepared;
 use smaug_t::hybrid::Hybrid;
 use smaug_t::pkcs8::{AssociatedOid, EncodePrivateKey, LineEnding};
 use smaug_t::rustls::{KxGroup, MlKemGroup, with_ml_kem};
@@ -27,6 +28,8 @@ pub fn add(cases: &mut Cases) {
     exchange(cases, "rustls our X25519MLKEM768", 3, ours(MlKemGroup::X25519MlKem768));
     seal::<smaug_t::hpke::Kem<Smaug192, 0>>(cases, "hpke smaug-t", 3);
     seal::<smaug_t::hpke::Kem<Hybrid<Smaug192>, 0>>(cases, "hpke hybrid", 3);
+    seal::<smaug_t::hpke::Kem<Smaug192, 0, Prepared>>(cases, "hpke smaug-t prepared", 3);
+    seal::<smaug_t::hpke::Kem<Hybrid<Smaug192>, 0, Prepared>>(cases, "hpke hybrid prepared", 3);
     seal::<hpke::kem::XWing>(cases, "hpke X-Wing", 3);
 }
 
@@ -107,6 +110,7 @@ fn seal<K: hpke::Kem + 'static>(cases: &mut Cases, name: &str, level: u8) {
         .unwrap()
     };
     let sealed = pool(ROTATION, seal);
+    row.add(KEYGEN, |_| K::gen_keypair_with_rng(&mut CheapRng));
     row.add("seal", seal);
     row.add("open", move |i| {
         let (key, (ciphertext, body)) = (&keys[i % ROTATION].0, &sealed[i % ROTATION]);

@@ -1,26 +1,36 @@
 //! The `hpke` crate's serialization of this crate's keys and ciphertexts.
 
 use hpke::{Deserializable, HpkeError, Serializable};
-use hybrid_array::AssocArraySize;
+use hybrid_array::typenum::Unsigned;
 
 use super::{identifiers, scrubbing};
 use crate::params::Bytes;
+use crate::scheme::Sizes;
 use crate::{
-    Ciphertext, DecapsulationKey, EncapsulationKey, Error, KemSet, PreparedDecapsulationKey,
+    Ciphertext, DecapsulationKey, EncapsulationKey, Error, ParameterSet, PreparedDecapsulationKey,
     PreparedEncapsulationKey,
 };
 
+/// Stops the build for a set whose lengths the `hpke` crate cannot express.
+pub(super) const fn require_sizes<S: ParameterSet>() {
+    assert!(
+        <S::ArraySizes as Sizes>::Public::USIZE == S::ENCAPSULATION_KEY_LEN,
+        "this set cannot be used with HPKE: `hybrid-array` has no sizes for its lengths"
+    );
+}
+
 macro_rules! public_values {
     ($($type:ident, $size:ident, $parse:expr;)*) => {$(
-        impl<S: KemSet> Serializable for $type<S> {
-            type OutputSize = S::$size;
+        impl<S: ParameterSet> Serializable for $type<S> {
+            type OutputSize = <S::ArraySizes as Sizes>::$size;
 
             fn write_exact(&self, out: &mut [u8]) {
+                const { require_sizes::<S>() };
                 out.copy_from_slice(self.as_bytes());
             }
         }
 
-        impl<S: KemSet> Deserializable for $type<S> {
+        impl<S: ParameterSet> Deserializable for $type<S> {
             fn from_bytes(bytes: &[u8]) -> Result<Self, HpkeError> {
                 $parse(bytes).map_err(refusal)
             }
@@ -29,24 +39,25 @@ macro_rules! public_values {
 }
 
 public_values! {
-    Ciphertext, CiphertextSize, Ciphertext::from_bytes;
-    EncapsulationKey, PublicSize, EncapsulationKey::from_bytes;
-    PreparedEncapsulationKey, PublicSize, |bytes| EncapsulationKey::from_bytes(bytes).map(|key| key.prepare());
+    Ciphertext, Ciphertext, Ciphertext::from_bytes;
+    EncapsulationKey, Public, EncapsulationKey::from_bytes;
+    PreparedEncapsulationKey, Public, |bytes| EncapsulationKey::from_bytes(bytes).map(|key| key.prepare());
 }
 
 macro_rules! private_keys {
     ($($type:ident),*) => {$(
-        impl<S: KemSet<ExpandedBytes: AssocArraySize>> Serializable for $type<S> {
-            type OutputSize = <S::ExpandedBytes as AssocArraySize>::Size;
+        impl<S: ParameterSet> Serializable for $type<S> {
+            type OutputSize = <S::ArraySizes as Sizes>::Expanded;
 
             fn write_exact(&self, out: &mut [u8]) {
+                const { require_sizes::<S>() };
                 out.copy_from_slice(&self.to_expanded_bytes());
             }
         }
 
         /// Runs the checks of [`DecapsulationKey::from_expanded_bytes`]. For ML-KEM it takes the
         /// seed too.
-        impl<S: KemSet<ExpandedBytes: AssocArraySize>> Deserializable for $type<S> {
+        impl<S: ParameterSet> Deserializable for $type<S> {
             fn from_bytes(bytes: &[u8]) -> Result<Self, HpkeError> {
                 let is_seed = identifiers::assigned_to::<S>().is_some() && bytes.len() == S::Seed::LEN;
                 let parse = if is_seed { Self::from_seed_bytes } else { Self::from_expanded_bytes };

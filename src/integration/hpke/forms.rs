@@ -3,23 +3,24 @@
 use core::fmt::Debug;
 
 use hpke::Deserializable;
-use hybrid_array::AssocArraySize;
 use rand_core::CryptoRng;
 use subtle::ConstantTimeEq;
 
 use crate::{
-    Ciphertext, DecapsulationKey, EncapsulationKey, KemSet, PreparedDecapsulationKey,
+    Ciphertext, DecapsulationKey, EncapsulationKey, ParameterSet, PreparedDecapsulationKey,
     PreparedEncapsulationKey, SharedKey,
 };
 
 /// A pair of key types for the set `S`. Private, so that only the forms here exist.
-pub trait Form<S: KemSet> {
+pub trait Form<S: ParameterSet> {
     type Private: Clone + ConstantTimeEq + Deserializable;
     type Public: Clone + Debug + Eq + Deserializable;
 
     const SEALS: bool;
 
-    fn private_key(key: DecapsulationKey<S>) -> Self::Private;
+    fn from_key(key: &DecapsulationKey<S>) -> Self::Private;
+    fn from_seed(seed: &S::Seed) -> Self::Private;
+    fn generate(rng: &mut impl CryptoRng) -> Self::Private;
     fn public_key(private: &Self::Private) -> &Self::Public;
     fn seed(private: &Self::Private) -> Option<&S::Seed>;
     fn encapsulate(public: &Self::Public, rng: &mut impl CryptoRng) -> (Ciphertext<S>, SharedKey);
@@ -41,15 +42,23 @@ pub struct Prepared;
 pub struct OpenOnly;
 
 macro_rules! forms {
-    ($($form:ty: $private:ident, $public:ident, seals: $seals:literal, |$key:ident| $convert:expr;)*) => {$(
-        impl<S: KemSet<ExpandedBytes: AssocArraySize>> Form<S> for $form {
+    ($($form:ty: $private:ident, $public:ident, seals: $seals:literal, from a key: $convert:ident;)*) => {$(
+        impl<S: ParameterSet> Form<S> for $form {
             type Private = $private<S>;
             type Public = $public<S>;
 
             const SEALS: bool = $seals;
 
-            fn private_key($key: DecapsulationKey<S>) -> Self::Private {
-                $convert
+            fn from_key(key: &DecapsulationKey<S>) -> Self::Private {
+                key.$convert()
+            }
+
+            fn from_seed(seed: &S::Seed) -> Self::Private {
+                $private::from_seed(seed)
+            }
+
+            fn generate(rng: &mut impl CryptoRng) -> Self::Private {
+                $private::generate_from_rng(rng)
             }
 
             fn public_key(private: &Self::Private) -> &Self::Public {
@@ -72,7 +81,7 @@ macro_rules! forms {
 }
 
 forms! {
-    Plain: DecapsulationKey, EncapsulationKey, seals: true, |key| key;
-    Prepared: PreparedDecapsulationKey, PreparedEncapsulationKey, seals: true, |key| key.prepare();
-    OpenOnly: DecapsulationKey, EncapsulationKey, seals: false, |key| key;
+    Plain: DecapsulationKey, EncapsulationKey, seals: true, from a key: clone;
+    Prepared: PreparedDecapsulationKey, PreparedEncapsulationKey, seals: true, from a key: prepare;
+    OpenOnly: DecapsulationKey, EncapsulationKey, seals: false, from a key: clone;
 }

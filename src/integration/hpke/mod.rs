@@ -1,4 +1,4 @@
-//! KEMs for the [`hpke`] crate (RFC 9180), from any pure or hybrid set.
+//! KEMs for the [`hpke`] crate (RFC 9180), from any set but those of ThreeBears.
 //!
 //! ```
 //! use ::hpke::{Kem as _, OpModeR, OpModeS, single_shot_open, single_shot_seal};
@@ -30,6 +30,7 @@ use core::marker::PhantomData;
 use hpke::HpkeError;
 use hpke::kem::SharedSecret;
 use hybrid_array::Array;
+use hybrid_array::sizes::U32;
 use rand_core::CryptoRng;
 use shake::{ExtendableOutput, Shake256, Update};
 
@@ -41,7 +42,7 @@ use crate::params::Bytes;
 #[cfg(feature = "ml-kem")]
 use crate::related::ml_kem;
 use crate::wipe::scrubbed;
-use crate::{Ciphertext, DecapsulationKey, KemSet};
+use crate::{Ciphertext, ParameterSet};
 
 /// The set `S` as an [`hpke::Kem`] with the identifier `ID`, and with [`Plain`] or [`Prepared`]
 /// keys. A private key serializes in its expanded form.
@@ -52,6 +53,16 @@ use crate::{Ciphertext, DecapsulationKey, KemSet};
 /// ```compile_fail,E0080
 /// # use hpke::Kem as _;
 /// smaug_t::hpke::Kem::<smaug_t::Smaug192, 0x0020>::gen_keypair();
+/// ```
+///
+/// Nor does one that uses ThreeBears, whose lengths the `hpke` crate cannot express:
+///
+/// ```compile_fail,E0080
+/// # use hpke::Kem as _;
+/// # #[cfg(feature = "threebears")]
+/// smaug_t::hpke::Kem::<smaug_t::related::threebears::BabyBear, 0xFE31>::gen_keypair();
+/// # #[cfg(not(feature = "threebears"))]
+/// # const { panic!() }
 /// ```
 ///
 /// The modes `Base` and `Psk` work. `Auth` and `AuthPsk` need a Diffie-Hellman KEM, so they fail
@@ -69,13 +80,14 @@ pub type MlKem768<F = Plain> = Kem<ml_kem::MlKem768, 0x0041, Seeded<F>>;
 #[cfg(feature = "ml-kem")]
 pub type MlKem1024<F = Plain> = Kem<ml_kem::MlKem1024, 0x0042, Seeded<F>>;
 
-impl<S: KemSet, const ID: u16, F: Form<S>> hpke::Kem for Kem<S, ID, F> {
+impl<S: ParameterSet, const ID: u16, F: Form<S>> hpke::Kem for Kem<S, ID, F> {
     type PublicKey = F::Public;
     type PrivateKey = F::Private;
     type EncappedKey = Ciphertext<S>;
-    type NSecret = S::SharedKeySize;
+    type NSecret = U32;
 
     const KEM_ID: u16 = {
+        bytes::require_sizes::<S>();
         assert!(
             !(F::SEALS && identifiers::belongs_to_another::<S>(ID)),
             "this HPKE identifier is assigned to another KEM: choose a free one, such as 0xFE31, and open stored messages with `Kem<S, ID, OpenOnly>`"
@@ -96,13 +108,13 @@ impl<S: KemSet, const ID: u16, F: Form<S>> hpke::Kem for Kem<S, ID, F> {
         Self::pair(|| {
             let mut seed = S::Seed::zeros();
             Shake256::default().chain(ikm).chain(label).finalize_xof_into(seed.as_mut());
-            DecapsulationKey::from_seed(&seed)
+            F::from_seed(&seed)
         })
     }
 
     /// The default would draw and hash a whole expanded key's worth of randomness.
     fn gen_keypair_with_rng(rng: &mut impl CryptoRng) -> (F::Private, F::Public) {
-        Self::pair(|| DecapsulationKey::generate_from_rng(rng))
+        Self::pair(|| F::generate(rng))
     }
 
     fn encap_with_rng(
@@ -133,12 +145,12 @@ impl<S: KemSet, const ID: u16, F: Form<S>> hpke::Kem for Kem<S, ID, F> {
     }
 }
 
-impl<S: KemSet, const ID: u16, F: Form<S>> Kem<S, ID, F> {
-    fn pair(make: impl FnOnce() -> DecapsulationKey<S>) -> (F::Private, F::Public) {
+impl<S: ParameterSet, const ID: u16, F: Form<S>> Kem<S, ID, F> {
+    fn pair(make: impl FnOnce() -> F::Private) -> (F::Private, F::Public) {
         // Refuses the identifier also in a program that only makes keys.
         let _ = <Self as hpke::Kem>::KEM_ID;
         scrubbing(|| {
-            let private = F::private_key(make());
+            let private = make();
             let public = F::public_key(&private).clone();
             (private, public)
         })

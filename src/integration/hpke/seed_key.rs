@@ -11,7 +11,7 @@ use zeroize::ZeroizeOnDrop;
 
 use super::forms::{Form, Plain};
 use super::scrubbing;
-use crate::{Ciphertext, DecapsulationKey, KemSet, SharedKey};
+use crate::{Ciphertext, DecapsulationKey, ParameterSet, SharedKey};
 
 /// The keys of the form `F`, with the private one inside a [`SeedKey`].
 #[derive(Clone, Copy, Debug)]
@@ -21,12 +21,12 @@ pub struct Seeded<F>(PhantomData<F>);
 ///
 /// A key that was imported from its expanded form has no seed to write, so it cannot be one. Such
 /// a key opens the same messages through [`Kem`](super::Kem) with the same identifier.
-pub struct SeedKey<S: KemSet, F: Form<S> = Plain>(F::Private);
+pub struct SeedKey<S: ParameterSet, F: Form<S> = Plain>(F::Private);
 
-impl<S: KemSet<Seed = [u8; 64]>, F: Form<S>> SeedKey<S, F> {
+impl<S: ParameterSet<Seed = [u8; 64]>, F: Form<S>> SeedKey<S, F> {
     /// The same key, such as one from a key file, unless it has no seed.
     pub fn from_key(key: &DecapsulationKey<S>) -> Option<Self> {
-        scrubbing(|| key.seed().map(|_| Self(F::private_key(key.clone()))))
+        scrubbing(|| key.seed().map(|_| Self(F::from_key(key))))
     }
 
     /// The key inside.
@@ -35,14 +35,22 @@ impl<S: KemSet<Seed = [u8; 64]>, F: Form<S>> SeedKey<S, F> {
     }
 }
 
-impl<S: KemSet<Seed = [u8; 64]>, F: Form<S>> Form<S> for Seeded<F> {
+impl<S: ParameterSet<Seed = [u8; 64]>, F: Form<S>> Form<S> for Seeded<F> {
     type Private = SeedKey<S, F>;
     type Public = F::Public;
 
     const SEALS: bool = F::SEALS;
 
-    fn private_key(key: DecapsulationKey<S>) -> Self::Private {
-        SeedKey(F::private_key(key))
+    fn from_key(key: &DecapsulationKey<S>) -> Self::Private {
+        SeedKey(F::from_key(key))
+    }
+
+    fn from_seed(seed: &S::Seed) -> Self::Private {
+        SeedKey(F::from_seed(seed))
+    }
+
+    fn generate(rng: &mut impl CryptoRng) -> Self::Private {
+        SeedKey(F::generate(rng))
     }
 
     fn public_key(private: &Self::Private) -> &F::Public {
@@ -62,7 +70,7 @@ impl<S: KemSet<Seed = [u8; 64]>, F: Form<S>> Form<S> for Seeded<F> {
     }
 }
 
-impl<S: KemSet<Seed = [u8; 64]>, F: Form<S>> Serializable for SeedKey<S, F> {
+impl<S: ParameterSet<Seed = [u8; 64]>, F: Form<S>> Serializable for SeedKey<S, F> {
     type OutputSize = U64;
 
     fn write_exact(&self, out: &mut [u8]) {
@@ -70,30 +78,30 @@ impl<S: KemSet<Seed = [u8; 64]>, F: Form<S>> Serializable for SeedKey<S, F> {
     }
 }
 
-impl<S: KemSet<Seed = [u8; 64]>, F: Form<S>> Deserializable for SeedKey<S, F> {
+impl<S: ParameterSet<Seed = [u8; 64]>, F: Form<S>> Deserializable for SeedKey<S, F> {
     fn from_bytes(bytes: &[u8]) -> Result<Self, HpkeError> {
         let seed =
             bytes.try_into().map_err(|_| HpkeError::IncorrectInputLength(64, bytes.len()))?;
-        scrubbing(|| Ok(Self(F::private_key(DecapsulationKey::from_seed(seed)))))
+        scrubbing(|| Ok(Self(F::from_seed(seed))))
     }
 }
 
-impl<S: KemSet, F: Form<S>> Clone for SeedKey<S, F> {
+impl<S: ParameterSet, F: Form<S>> Clone for SeedKey<S, F> {
     fn clone(&self) -> Self {
         scrubbing(|| Self(self.0.clone()))
     }
 }
 
-impl<S: KemSet, F: Form<S>> ConstantTimeEq for SeedKey<S, F> {
+impl<S: ParameterSet, F: Form<S>> ConstantTimeEq for SeedKey<S, F> {
     fn ct_eq(&self, other: &Self) -> Choice {
         self.0.ct_eq(&other.0)
     }
 }
 
-impl<S: KemSet, F: Form<S>> fmt::Debug for SeedKey<S, F> {
+impl<S: ParameterSet, F: Form<S>> fmt::Debug for SeedKey<S, F> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "SeedKey<{}>(<redacted>)", S::NAME)
     }
 }
 
-impl<S: KemSet, F: Form<S>> ZeroizeOnDrop for SeedKey<S, F> {}
+impl<S: ParameterSet, F: Form<S>> ZeroizeOnDrop for SeedKey<S, F> {}

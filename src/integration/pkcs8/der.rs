@@ -10,8 +10,6 @@ use subtle::ConstantTimeEq;
 
 use super::buffer::Buffer;
 use super::{Error, sets};
-use crate::params::Bytes;
-use crate::wipe::scrubbed;
 use crate::{AnySet, DecapsulationKey, EncapsulationKey, ParameterSet};
 
 /// Marks an ML-KEM private key that is only a seed.
@@ -24,9 +22,9 @@ impl<S: ParameterSet + AssociatedOid> DecapsulationKey<S> {
             .ok_or(malformed(Tag::OctetString))?
         {
             Parts::Expanded(expanded) => Self::from_expanded_bytes(expanded)?,
-            Parts::Seed(seed) => from_seed_slice(seed)?,
+            Parts::Seed(seed) => Self::from_seed_bytes(seed)?,
             Parts::Both { seed, expanded } => {
-                let key = from_seed_slice::<S>(seed)?;
+                let key = Self::from_seed_bytes(seed)?;
                 if !bool::from(key.to_expanded_bytes()[..].ct_eq(expanded)) {
                     return Err(Error::SeedMismatch);
                 }
@@ -115,18 +113,6 @@ fn private_parts<S: AssociatedOid>(field: &[u8]) -> Option<Parts<'_>> {
             .ok(),
         _ => None,
     }
-}
-
-fn from_seed_slice<S: ParameterSet>(bytes: &[u8]) -> Result<DecapsulationKey<S>, Error> {
-    let (expected, actual) = (S::Seed::LEN, bytes.len());
-    if actual != expected {
-        return Err(crate::Error::Length { item: "seed", set: S::NAME, expected, actual }.into());
-    }
-    scrubbed::<(), _>(|| {
-        let mut seed = S::Seed::zeros();
-        seed.as_mut().copy_from_slice(bytes);
-        Ok(DecapsulationKey::from_seed(&seed))
-    })
 }
 
 /// Bouncy Castle wraps the key in an OCTET STRING. ML-KEM's is bare.

@@ -72,6 +72,7 @@ macro_rules! kyber_family {
 
             $crate::__parameter_set! {
                 $set: $crate::scheme::Sealed;
+                sizes: Self,
                 name: $name,
                 scheme: Kyber<Self, $k>,
                 seed: 64,

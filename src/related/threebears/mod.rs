@@ -48,7 +48,9 @@ use super::single_use::single_use_set;
 
 macro_rules! reusable_set {
     ($set:ty; $($items:tt)*) => {
-        crate::__parameter_set!($set: crate::scheme::Sealed; $($items)*);
+        crate::__parameter_set! {
+            $set: crate::scheme::Sealed; sizes: crate::scheme::NoSizes, $($items)*
+        }
     };
 }
 

@@ -16,7 +16,7 @@ use super::sampler::Terms;
 use super::{Tiger128, Tiger192, Tiger256};
 use crate::bytes::Zero;
 use crate::related::single_use::Inner;
-use crate::scheme::Sealed;
+use crate::scheme::{NoSizes, Sealed};
 use crate::simd::Backend;
 use crate::{DecapsulationKey, ParameterSet};
 
@@ -91,7 +91,15 @@ where
     type Scheme = Tiger<S, Faulty, K>;
 }
 
-impl<S, const K: usize> Sealed for Authors<S, K> {}
+impl<S, const K: usize> Sealed for Authors<S, K>
+where
+    S: Instance + Copy + core::fmt::Debug + Default + Ord + Send + Sync,
+    Inner<S>: ParameterSet,
+{
+    type ArraySizes = NoSizes;
+}
+
+crate::__serde_by_name!([S, const K: usize] Authors<S, K>);
 
 /// Writes the authors' file again. It holds as many bytes of each key as a message has.
 fn check_file<S: ParameterSet>() {
