@@ -72,12 +72,15 @@ fn check<S: ParameterSet>(answer: u128) -> Result<(), &'static str> {
         digest.update(part);
     }
 
-    // Junk differs everywhere, so it would not show a comparison that stops short.
-    if let [.., last] = ciphertext.as_mut() {
-        *last ^= 1;
-    }
-    if decapsulate(&ciphertext)? == sent {
-        return Err("a damaged ciphertext was accepted");
+    // Junk differs everywhere, so it would not show a comparison that stops short. In every pure
+    // set, one of these changes is too small to alter the message.
+    for change in [0b01, 0b11] {
+        if let [.., last] = ciphertext.as_mut() {
+            *last ^= change;
+        }
+        if decapsulate(&ciphertext)? == sent {
+            return Err("a damaged ciphertext was accepted");
+        }
     }
     inputs.0.read(ciphertext.as_mut());
     digest.update(decapsulate(&ciphertext)?.as_ref());
