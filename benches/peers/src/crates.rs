@@ -5,7 +5,7 @@ use std::hint::black_box;
 use kem::{Decapsulate, Decapsulator, Encapsulate, Generate, Kem, KeyExport, TryKeyInit};
 
 use crate::inputs::{CheapRng, ROTATION, pool};
-use crate::timer::{Cases, DECAPS, ENCAPS, KEYGEN};
+use crate::timer::{Cases, DECAPS, ENCAPS, EXCHANGE, KEYGEN};
 
 pub fn add(cases: &mut Cases) {
     rust_crypto::<ml_kem::MlKem512>(cases, 1);
@@ -42,6 +42,12 @@ where
         row.add(DECAPS, move |i| {
             let (_, expanded, ct, _) = &inputs[i % ROTATION];
             K::DecapsulationKey::from_expanded(expanded).decapsulate(ct)
+        });
+        row.add(EXCHANGE, |_| {
+            let dk = K::DecapsulationKey::generate_from_rng(&mut CheapRng);
+            let ek = K::EncapsulationKey::new(&dk.encapsulation_key().to_bytes());
+            let (ct, sent) = ek.as_ref().unwrap().encapsulate_with_rng(&mut CheapRng);
+            (dk.decapsulate(&ct), sent)
         });
     }
     if let Some(mut row) = cases.row("ml-kem cached", level) {
@@ -80,6 +86,17 @@ fn libcrux(cases: &mut Cases) {
                 row.add(KEYGEN, |_| generate_key_pair(CheapRng::array()));
                 row.add(ENCAPS, move |i| encapsulate(keys[i % ROTATION].public_key(), CheapRng::array()));
                 row.add(DECAPS, move |i| decapsulate(keys[i % ROTATION].private_key(), &cts[i % ROTATION]));
+                #[cfg(target_arch = "x86_64")]
+                if is_x86_feature_detected!("avx2") {
+                    row.add(EXCHANGE, |_| {
+                        use libcrux_ml_kem::$module::avx2::unpacked;
+
+                        let key = unpacked::generate_key_pair(CheapRng::array());
+                        let public = unpacked::key_pair_serialized_public_key(&key);
+                        let (ct, sent) = encapsulate(&public, CheapRng::array());
+                        (unpacked::decapsulate(&key, &ct), sent)
+                    });
+                }
             }
         )*};
     }
@@ -88,7 +105,7 @@ fn libcrux(cases: &mut Cases) {
 
 /// It draws from its own generator.
 fn aws_lc(cases: &mut Cases, algorithm: &'static aws_lc_rs::kem::Algorithm, level: u8) {
-    use aws_lc_rs::kem::DecapsulationKey;
+    use aws_lc_rs::kem::{DecapsulationKey, EncapsulationKey};
 
     let Some(mut row) = cases.row("aws-lc-rs", level) else { return };
     let keys = pool(ROTATION, |_| DecapsulationKey::generate(algorithm).unwrap());
@@ -99,9 +116,16 @@ fn aws_lc(cases: &mut Cases, algorithm: &'static aws_lc_rs::kem::Algorithm, leve
     row.add(DECAPS, move |i| {
         keys[i % ROTATION].decapsulate(cts[i % ROTATION].as_ref().into()).unwrap()
     });
+    row.add(EXCHANGE, move |_| {
+        let dk = DecapsulationKey::generate(algorithm).unwrap();
+        let bytes = dk.encapsulation_key().unwrap().key_bytes().unwrap();
+        let ek = EncapsulationKey::new(algorithm, bytes.as_ref()).unwrap();
+        let (ct, sent) = ek.encapsulate().unwrap();
+        (dk.decapsulate(ct).unwrap(), sent)
+    });
 }
 
-/// The authors' v1.2.0 reference C. It draws from the operating system.
+/// The authors' v1.2.0 reference C, as the `kpqc` crate builds it: at `-O2`. It draws from the operating system.
 fn reference_c(cases: &mut Cases) {
     for (level, set) in [(1, kpqc::smaugt128), (3, kpqc::smaugt192), (5, kpqc::smaugt256)] {
         let Some(mut row) = cases.row("kpqc", level) else { continue };

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use smaug_t::rand_core::Rng;
 
 use crate::inputs::{CheapRng, ROTATION, pool};
-use crate::timer::{Cases, DECAPS, ENCAPS, KEYGEN};
+use crate::timer::{Cases, DECAPS, ENCAPS, EXCHANGE, KEYGEN};
 
 /// Room for any key or ciphertext of the schemes compared.
 #[derive(Clone)]
@@ -88,6 +88,12 @@ impl Library {
         row.add(KEYGEN, move |_| keypair(&mut a, &mut b));
         row.add(ENCAPS, move |i| enc(&mut c, &mut d, &inputs[i % ROTATION].0));
         row.add(DECAPS, move |i| dec(&mut e, &inputs[i % ROTATION].2, &inputs[i % ROTATION].1));
+        let [mut pk, mut sk, mut ct, mut sent, mut received] = [EMPTY; 5];
+        row.add(EXCHANGE, move |_| {
+            keypair(&mut pk, &mut sk);
+            enc(&mut ct, &mut sent, &pk);
+            dec(&mut received, &ct, &sk);
+        });
         Ok(())
     }
 }

@@ -23,7 +23,7 @@ struct Options {
     #[arg(long, value_name = "NAME,LEVEL,PREFIX,PATH")]
     library: Vec<library::Library>,
     /// Print speed-ups over this contender; may be repeated
-    #[arg(long, default_values = ["authors", "kpqc"])]
+    #[arg(long, default_values = ["authors", "reference"])]
     baseline: Vec<String>,
     /// How many times each case is timed
     #[arg(long, default_value = "51")]
@@ -45,12 +45,17 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     related::add(&mut cases);
 
     let timings = cases.measure(options.rounds.get());
-    report::times(&timings);
-    for baseline in &options.baseline {
-        report::ratios(&timings, baseline);
+    println!("smaug-t runs on {}.", smaug_t::backend());
+    let (exchanges, operations): (Vec<_>, Vec<_>) =
+        timings.into_iter().partition(|timing| timing.operation == timer::EXCHANGE);
+    for timings in [&exchanges, &operations] {
+        report::times(timings);
+        for baseline in &options.baseline {
+            report::ratios(timings, baseline);
+        }
     }
     if let Some(path) = options.chart {
-        std::fs::write(path, chart::draw(&timings))?;
+        std::fs::write(path, chart::draw(&exchanges))?;
     }
     Ok(())
 }

@@ -5,12 +5,12 @@ use std::hint::black_box;
 use smaug_t::hazmat::{Portable, UpToAvx2};
 use smaug_t::related::{kyber::*, ml_kem::*, suite_90s::*};
 use smaug_t::{
-    Ciphertext, DecapsulationKey, EncapsulationKey, KemSet, ParameterSet, SharedKey, Smaug128,
-    Smaug192, Smaug256, Timer,
+    Ciphertext, DecapsulationKey, EncapsulationKey, KemSet, ParameterSet, PreparedDecapsulationKey,
+    SharedKey, Smaug128, Smaug192, Smaug256, Timer,
 };
 
 use crate::inputs::{CheapRng, ROTATION, pool};
-use crate::timer::{Cases, DECAPS, ENCAPS, KEYGEN};
+use crate::timer::{Cases, DECAPS, ENCAPS, EXCHANGE, KEYGEN};
 
 pub fn add(cases: &mut Cases) {
     every_interface::<Smaug128>(cases, "smaug-t", 1);
@@ -61,7 +61,8 @@ pub fn pairs<S: ParameterSet>(len: usize) -> &'static [(DecapsulationKey<S>, Cip
     })
 }
 
-/// Key generation, encapsulation from public-key bytes, and decapsulation with a plain key.
+/// Key generation, encapsulation from public-key bytes, decapsulation with a plain key, and the
+/// whole exchange.
 pub fn one_shot<S: ParameterSet>(cases: &mut Cases, name: &str, level: u8, keys: usize) {
     let Some(mut row) = cases.row(name, level) else { return };
     let pairs = pairs::<S>(keys);
@@ -73,6 +74,12 @@ pub fn one_shot<S: ParameterSet>(cases: &mut Cases, name: &str, level: u8, keys:
         ek.as_ref().unwrap().encapsulate_with_rng(&mut CheapRng)
     });
     row.add(DECAPS, move |i| pick(i).0.decapsulate(&pick(i).1));
+    row.add(EXCHANGE, |_| {
+        let dk = PreparedDecapsulationKey::<S>::generate_from_rng(&mut CheapRng);
+        let ek = EncapsulationKey::<S>::from_bytes(black_box(dk.encapsulation_key().as_bytes()));
+        let (ct, sent) = ek.as_ref().unwrap().encapsulate_with_rng(&mut CheapRng);
+        (dk.decapsulate(black_box(&ct)), sent)
+    });
 }
 
 fn through_traits<S: KemSet>(cases: &mut Cases, name: &str, level: u8) {
@@ -107,12 +114,18 @@ fn key_handling<S: ParameterSet>(cases: &mut Cases, name: &str, level: u8) {
     row.add("import", move |i| DecapsulationKey::<S>::from_expanded_bytes(&expanded[i % ROTATION]));
     row.add("prepare ek", move |i| pairs[i % ROTATION].0.encapsulation_key().prepare());
     row.add("prepare dk", move |i| pairs[i % ROTATION].0.prepare());
+    row.add("import prepared", move |i| {
+        PreparedDecapsulationKey::<S>::from_expanded_bytes(&expanded[i % ROTATION])
+    });
+    row.add("generate prepared", |_| {
+        PreparedDecapsulationKey::<S>::generate_from_rng(&mut CheapRng)
+    });
 }
 
 /// One prepared key, and ciphertexts for it.
 fn prepared_key<S: ParameterSet>(
     len: usize,
-) -> (&'static smaug_t::PreparedDecapsulationKey<S>, &'static [Ciphertext<S>]) {
+) -> (&'static PreparedDecapsulationKey<S>, &'static [Ciphertext<S>]) {
     let dk = &pool(1, |_| DecapsulationKey::<S>::generate_from_rng(&mut CheapRng).prepare())[0];
     (dk, pool(len, |_| dk.encapsulation_key().encapsulate_with_rng(&mut CheapRng).0))
 }

@@ -51,7 +51,7 @@ fn table(
 }
 
 pub fn times(timings: &[Timing]) {
-    println!("Median microseconds for one operation; smaug-t runs on {}.\n", smaug_t::backend());
+    println!("\nMedian microseconds.\n");
     table(timings, "", |timing| Some(timing.micros), |_| String::new());
 }
 

@@ -15,7 +15,7 @@ use x25519_dalek::{PublicKey, StaticSecret};
 
 use crate::inputs::{CheapRng, ROTATION, pool};
 use crate::ours::{one_shot, pairs, prepared};
-use crate::timer::{Cases, DECAPS, ENCAPS, KEYGEN};
+use crate::timer::{Cases, DECAPS, ENCAPS, EXCHANGE, KEYGEN};
 
 pub fn add(cases: &mut Cases) {
     every_feature::<Smaug128>(cases, 1);
@@ -86,7 +86,7 @@ fn smaug_group<S: ParameterSet>(group: &KxGroup<S>) -> &'static dyn SupportedKxG
 /// Both sides' work in one handshake. Every group draws on the provider's own generator.
 fn exchange(cases: &mut Cases, name: &str, level: u8, group: &'static dyn SupportedKxGroup) {
     let Some(mut row) = cases.row(name, level) else { return };
-    row.add("exchange", move |_| {
+    row.add(EXCHANGE, move |_| {
         let client = group.start().unwrap();
         let server = group.start_and_complete(client.pub_key()).unwrap();
         (client.complete(&server.pub_key).unwrap(), server)

@@ -10,6 +10,8 @@ const TURN: Duration = Duration::from_micros(600);
 pub const KEYGEN: &str = "keygen";
 pub const ENCAPS: &str = "encaps";
 pub const DECAPS: &str = "decaps";
+/// Generate a key, encapsulate to its bytes and decapsulate, each contender in its fastest way.
+pub const EXCHANGE: &str = "exchange";
 
 /// One operation of one contender at one NIST level.
 pub struct Case {
