@@ -1,5 +1,8 @@
 //! SMAUG-T, the lattice key-encapsulation mechanism chosen in Korea's KpqC competition,
-//! byte-exact with its authors' v1.2.0. It needs neither `std` nor an allocator.
+//! byte-exact with its authors' v1.2.0.
+//!
+//! The crate is `no_std`. On a host it keeps secrets on the heap, where a move leaves no copy. On
+//! bare metal, or with `default-features = false`, it needs no allocator.
 //!
 //! ```
 //! use smaug_t::{Ciphertext, DecapsulationKey, EncapsulationKey, Smaug192};
@@ -21,21 +24,21 @@
 //!
 //! # Keys
 //!
-//! Each key comes in three forms, with the same methods and the same results.
+//! Each key comes in three forms, which encapsulate and decapsulate with the same results.
 //!
 //! | form | types | for |
 //! |---|---|---|
-//! | owned | [`EncapsulationKey`], [`DecapsulationKey`] | a key that is used once or twice |
-//! | prepared | [`PreparedEncapsulationKey`], [`PreparedDecapsulationKey`] | a key that is used often |
-//! | borrowed | [`EncapsulationKeyRef`], [`DecapsulationKeyRef`] | firmware, with keys in flash |
+//! | owned | [`EncapsulationKey`], [`DecapsulationKey`] | storing a key, or using it once |
+//! | prepared | [`PreparedEncapsulationKey`], [`PreparedDecapsulationKey`] | a key that is used often, or made and then used |
+//! | borrowed | [`EncapsulationKeyRef`], [`DecapsulationKeyRef`] | firmware, with keys in flash; it has no batches |
 //!
 //! A prepared key and a batch give the most throughput:
 //!
 //! ```
-//! use smaug_t::{Ciphertext, DecapsulationKey, SharedKey, Smaug192, rand_core::UnwrapErr};
+//! use smaug_t::{Ciphertext, PreparedDecapsulationKey, SharedKey, Smaug192, rand_core::UnwrapErr};
 //!
 //! let mut rng = UnwrapErr(getrandom::SysRng);
-//! let dk = DecapsulationKey::<Smaug192>::generate_from_rng(&mut rng).prepare();
+//! let dk = PreparedDecapsulationKey::<Smaug192>::generate_from_rng(&mut rng);
 //!
 //! let mut ciphertexts = vec![Ciphertext::default(); 64];
 //! let mut sent = vec![SharedKey::default(); 64];
@@ -117,3 +120,7 @@ pub use rand_core;
 #[cfg(all(doctest, feature = "getrandom"))]
 #[doc = include_str!("../README.md")]
 struct ReadmeExamples;
+
+#[cfg(all(doctest, feature = "getrandom", feature = "threebears"))]
+#[doc = include_str!("../docs/schemes.md")]
+struct SchemesExamples;

@@ -1,17 +1,11 @@
 //! TiGER v3.0, the ring-based scheme that merged with SMAUG to make SMAUG-T. **For research only.**
 //!
-//! **It is not claimed to be secure against chosen ciphertexts.** By our estimate decryption fails
-//! about once in 2^60, far more often than the paper says. A sender can search for ciphertexts
-//! that are likelier to fail, and failures leak the key. So its keys are [`SingleUseKey`]s.
+//! **It is not claimed to be secure against chosen ciphertexts.** Wrong bits come in bursts, which
+//! the paper's failure rate does not allow for. A sender can search for ciphertexts that are
+//! likelier to fail, and failures leak the key. So its keys are [`SingleUseKey`]s.
 //!
 //! This is the scheme of the paper, in constant time. It does not interoperate with the authors'
 //! code, whose sampler repeats positions and drops most of the noise.
-//!
-//! | set | encapsulation key | authors' secret key | ciphertext |
-//! |---|---|---|---|
-//! | [`Tiger128`] | 480 | 134 | 640 |
-//! | [`Tiger192`] | 928 | 178 | 1280 |
-//! | [`Tiger256`] | 928 | 263 | 1408 |
 //!
 //! ```
 //! use smaug_t::related::{single_use::SingleUseKey, tiger::Tiger128};
