@@ -1,5 +1,8 @@
 //! SMAUG-T, the lattice key-encapsulation mechanism chosen in Korea's KpqC competition,
-//! byte-exact with its authors' v1.2.0. It needs neither `std` nor an allocator.
+//! byte-exact with its authors' v1.2.0.
+//!
+//! The crate is `no_std`. On a host it keeps secrets on the heap, where a move leaves no copy. On
+//! bare metal, or with `default-features = false`, it needs no allocator.
 //!
 //! ```
 //! use smaug_t::{Ciphertext, DecapsulationKey, EncapsulationKey, Smaug192};
@@ -21,21 +24,21 @@
 //!
 //! # Keys
 //!
-//! Each key comes in three forms, with the same methods and the same results.
+//! Each key comes in three forms, which encapsulate and decapsulate with the same results.
 //!
 //! | form | types | for |
 //! |---|---|---|
-//! | owned | [`EncapsulationKey`], [`DecapsulationKey`] | a key that is used once or twice |
-//! | prepared | [`PreparedEncapsulationKey`], [`PreparedDecapsulationKey`] | a key that is used often |
-//! | borrowed | [`EncapsulationKeyRef`], [`DecapsulationKeyRef`] | firmware, with keys in flash |
+//! | owned | [`EncapsulationKey`], [`DecapsulationKey`] | storing a key, or using it once |
+//! | prepared | [`PreparedEncapsulationKey`], [`PreparedDecapsulationKey`] | a key that is used often, or made and then used |
+//! | borrowed | [`EncapsulationKeyRef`], [`DecapsulationKeyRef`] | firmware, with keys in flash; it has no batches |
 //!
 //! A prepared key and a batch give the most throughput:
 //!
 //! ```
-//! use smaug_t::{Ciphertext, DecapsulationKey, SharedKey, Smaug192, rand_core::UnwrapErr};
+//! use smaug_t::{Ciphertext, PreparedDecapsulationKey, SharedKey, Smaug192, rand_core::UnwrapErr};
 //!
 //! let mut rng = UnwrapErr(getrandom::SysRng);
-//! let dk = DecapsulationKey::<Smaug192>::generate_from_rng(&mut rng).prepare();
+//! let dk = PreparedDecapsulationKey::<Smaug192>::generate_from_rng(&mut rng);
 //!
 //! let mut ciphertexts = vec![Ciphertext::default(); 64];
 //! let mut sent = vec![SharedKey::default(); 64];
@@ -54,9 +57,10 @@
 //! DecapsulationKey::<Timer>::from_seed(&[0; 64]).decapsulate(&Ciphertext::<Smaug128>::default());
 //! ```
 //!
-//! No feature is on by default; the README lists them. The crate has had no outside audit.
+//! The README lists the features. The crate has had no outside audit.
 
 #![no_std]
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![warn(unreachable_pub)]
 
 #[cfg(any(feature = "pkcs8", feature = "rustls", all(feature = "alloc", not(target_os = "none"))))]
@@ -81,6 +85,7 @@ mod poly;
 pub mod related;
 mod sampler;
 mod scheme;
+mod self_test;
 mod sets;
 mod simd;
 mod stack;
@@ -90,7 +95,7 @@ mod target;
 mod tests;
 mod wipe;
 
-pub use crate::error::{BatchError, Error};
+pub use crate::error::{BatchError, Error, SelfTestError};
 #[cfg(feature = "hpke")]
 pub use crate::integration::hpke;
 #[cfg(feature = "pkcs8")]
@@ -106,9 +111,17 @@ pub use crate::keys::{
     KemSet, PreparedDecapsulationKey, PreparedEncapsulationKey, SecretBytes, SharedKey,
 };
 pub use crate::params::{ParameterSet, Smaug, Smaug128, Smaug192, Smaug256, Timer};
+#[cfg(feature = "serde")]
+#[doc(hidden)]
+pub use crate::scheme::by_name as __by_name;
+pub use crate::self_test::self_test;
 pub use crate::simd::backend;
 pub use rand_core;
 
 #[cfg(all(doctest, feature = "getrandom"))]
 #[doc = include_str!("../README.md")]
 struct ReadmeExamples;
+
+#[cfg(all(doctest, feature = "getrandom", feature = "threebears"))]
+#[doc = include_str!("../docs/schemes.md")]
+struct SchemesExamples;
