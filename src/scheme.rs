@@ -245,6 +245,8 @@ pub trait Scheme: Sized + 'static {
     const LAYOUT: Layout;
     /// The lengths in which the seed is drawn. Known answers depend on where the calls divide.
     const SEED_DRAWS: &[usize];
+    /// Whether [`MeasuredFrames`](crate::stack::MeasuredFrames) holds for the scheme.
+    const IS_STACK_MEASURED: bool = false;
     /// Fails to compile where the scheme would leak.
     const SUITS_THE_TARGET: () = ();
 

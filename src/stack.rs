@@ -1,6 +1,9 @@
-//! Keeping the stack shallow on a microcontroller.
+//! Keeping the stack shallow on a microcontroller, and knowing how shallow it is.
 
-use crate::target::TIGHT;
+use core::hint::black_box;
+
+use crate::ct::for_eight;
+use crate::target::{TIGHT, USES_NTT};
 
 /// Runs `step` in a frame of its own, so that its locals are off the stack during other steps.
 #[inline(always)]
@@ -11,4 +14,48 @@ pub(crate) fn apart(step: impl FnOnce()) {
     }
 
     if TIGHT { out_of_line(step) } else { step() }
+}
+
+/// The stack below SMAUG-T's buffers, if [`is_measured_build`]: a product's scratch space, a hash,
+/// and the frames between. `scripts/firmware` checks these figures.
+pub(crate) type MeasuredFrames = [u8; if USES_NTT { 2080 } else { 1780 }];
+
+/// Whether this is Cortex-M code with no debug assertions, at any opt-level but 0 and z. That must
+/// hold both here and in the user's crate, which compiles the code that is generic over `T`.
+#[inline(always)]
+pub(crate) fn is_measured_build<T>() -> bool {
+    #[inline(never)]
+    fn this_crate_inlines_freely() -> bool {
+        inlines_freely::<bool>()
+    }
+
+    cfg!(all(target_arch = "arm", not(debug_assertions)))
+        && TIGHT
+        && inlines_freely::<T>()
+        && this_crate_inlines_freely()
+}
+
+/// No `cfg` tells the opt-level, so this asks whether a call was inlined that only 0 and z keep.
+#[inline(never)]
+#[allow(clippy::extra_unused_type_parameters, reason = "it decides which crate compiles this")]
+fn inlines_freely<T>() -> bool {
+    /// The barriers emit no code, but count against inlining.
+    #[inline]
+    fn depth_through_a_call<T>() -> usize {
+        let depth = depth();
+        for_eight!(_i => black_box(()));
+        for_eight!(_i => black_box(()));
+        depth
+    }
+
+    // A direct call would be inlined by this crate's profile, and an only call by every profile.
+    let through_a_call = const { depth_through_a_call::<T> as fn() -> usize };
+    depth() == through_a_call() && depth() == through_a_call()
+}
+
+/// An address in a frame just below the caller's.
+#[inline(never)]
+pub(crate) fn depth() -> usize {
+    let local = 0u8;
+    core::ptr::from_ref(black_box(&local)).addr()
 }

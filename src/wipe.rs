@@ -5,13 +5,13 @@
 
 #![allow(unsafe_code)]
 
-use core::hint::black_box;
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 
 use zeroize::optimization_barrier;
 
 use crate::bytes::Zero;
+use crate::stack::{MeasuredFrames, depth, is_measured_build};
 use crate::target::TIGHT;
 
 /// Overwrites a value with stores that the compiler may not drop.
@@ -38,14 +38,23 @@ type UnoptimisedFrames = [u8; if TIGHT { 20 << 10 } else { 48 << 10 }];
 /// result goes straight to the caller's return slot, so it leaves no copy here.
 #[inline(always)]
 pub(crate) fn scrubbed<Buffers, T>(operation: impl FnOnce() -> T) -> T {
+    scrubbed_closely::<Buffers, T>(false, operation)
+}
+
+/// [`scrubbed`] that erases less where it can, if [`MeasuredFrames`] holds for the operation.
+#[inline(always)]
+pub(crate) fn scrubbed_closely<Buffers, T>(is_measured: bool, operation: impl FnOnce() -> T) -> T {
     /// Also scrubs if the caller's generator panics.
-    struct Guard<Buffers, T>(PhantomData<(Buffers, T)>, bool);
+    struct Guard<Buffers, T>(PhantomData<(Buffers, T)>, bool, bool);
 
     impl<Buffers, T> Drop for Guard<Buffers, T> {
         #[inline(always)]
         fn drop(&mut self) {
             clear_registers();
-            if self.1 {
+            let Self(_, is_optimised, is_measured) = *self;
+            if is_measured {
+                erase_stack::<(Buffers, T, MeasuredFrames)>();
+            } else if is_optimised {
                 erase_stack::<(Buffers, T, Frames)>();
             } else {
                 erase_stack::<(Buffers, [T; 2], UnoptimisedFrames)>();
@@ -59,7 +68,8 @@ pub(crate) fn scrubbed<Buffers, T>(operation: impl FnOnce() -> T) -> T {
     }
 
     let is_optimised = is_optimised_with(&operation) && this_crate_is_optimised();
-    let _guard = Guard::<Buffers, T>(PhantomData, is_optimised);
+    let is_measured = is_measured && is_measured_build::<Buffers>();
+    let _guard = Guard::<Buffers, T>(PhantomData, is_optimised, is_measured);
     in_own_frame(operation)
 }
 
@@ -69,12 +79,6 @@ pub(crate) fn scrubbed<Buffers, T>(operation: impl FnOnce() -> T) -> T {
 #[inline(always)]
 #[allow(clippy::extra_unused_type_parameters, reason = "it decides which crate compiles this")]
 fn is_optimised_with<T>(_: &T) -> bool {
-    #[inline(never)]
-    fn depth() -> usize {
-        let local = 0u8;
-        core::ptr::from_ref(black_box(&local)).addr()
-    }
-
     #[inline]
     fn depth_through_a_call<T>() -> usize {
         depth()

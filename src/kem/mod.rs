@@ -75,12 +75,14 @@ impl<S: Instance, const K: usize> Scheme for Kem<S, K> {
     type PreparedPublic = PreparedKey<K>;
     type PreparedSecret = [Multiplier; K];
 
-    type KeyStack = (Products<S, K>, Expansion<S, K>, Hwt<K>, DGaussian<K>, fo::Derived<S, K>);
+    type KeyStack =
+        (Products<S, K>, Expansion<S, K>, Hwt<K>, DGaussian<K>, IfWide<fo::Derived<S, K>>);
     type PlainStack = (Self::PreparedStack<1>, Expansion<S, K>);
     type PreparedStack<const N: usize> = (Products<S, K>, [fo::Derived<S, K>; N]);
 
     const LAYOUT: Layout = Layout::SecretsFirst;
     const SEED_DRAWS: &[usize] = &[32, 32];
+    const IS_STACK_MEASURED: bool = true;
 
     #[inline(always)]
     fn generate(backend: Backend, seed: &S::Seed, out: KeyPair<'_, Self>) {

@@ -105,7 +105,7 @@ impl<S: ParameterSet> DecapsulationKey<S> {
     /// - ThreeBears: [`Error::ForeignPublicKey`].
     pub fn from_expanded_bytes(bytes: &[u8]) -> Result<Self, Error> {
         let borrowed = DecapsulationKeyRef::from_expanded_bytes(bytes)?;
-        scrubbed::<(), _>(|| Ok(Self::copy_of(borrowed)))
+        making_key::<S, _>(|| Ok(Self::copy_of(borrowed)))
     }
 
     /// Imports a key and checks only its length.

@@ -13,8 +13,7 @@ use crate::kem::order::Shuffled;
 use crate::kem::{Instance, Kem, fo};
 use crate::sampler::shuffle;
 use crate::scheme::{Decapsulation, KeyPair, ParameterSet, Scheme, SecretKey, backend_for};
-use crate::target::IfWide;
-use crate::wipe::scrubbed;
+use crate::wipe::scrubbed_closely;
 
 /// A parameter set that can shuffle its work, as all of SMAUG-T's can.
 pub trait HidingSet: ParameterSet {
@@ -51,7 +50,7 @@ fn shuffling<Stack, R: TryCryptoRng + ?Sized, T>(
     rng: &mut R,
     operation: impl FnOnce(&Seed) -> T,
 ) -> Result<T, R::Error> {
-    scrubbed::<(Stack, Seed, IfWide<shuffle::Stream>), _>(|| {
+    scrubbed_closely::<(Stack, Seed, shuffle::Stack), _>(true, || {
         let mut order = Seed::ZERO;
         rng.try_fill_bytes(&mut order)?;
         Ok(operation(&order))

@@ -9,9 +9,13 @@ use crate::hash::{self, Function, Seed, Suite};
 use crate::poly::N;
 use crate::simd::Backend;
 use crate::taint::declassify;
+use crate::target::{IfWide, USES_NTT};
 
 /// A 16-bit word for each position.
-pub(crate) type Stream = [[u8; 2]; N];
+type Stream = [[u8; 2]; N];
+
+/// How much deeper than a product an order and its stream reach. The NTT's scratch space holds both.
+pub(crate) type Stack = (IfWide<Stream>, [u8; if USES_NTT { 0 } else { N }]);
 
 /// Each position once, in the order that `SHAKE256(seed || number)` chooses. Scaling a word without
 /// rejection biases a choice by at most 1 in 256.
