@@ -82,15 +82,20 @@ impl Findings {
         let no_late_noise = u32::from(self.late_noise.ct_eq(&0).unwrap_u8());
         let findings = [no_late_noise, self.large_noise, self.wrong_weight, self.invalid_code];
         // The last cause that applies is reported.
-        let mut verdict = u8::MAX;
-        for (index, finding) in (0..).zip(findings) {
+        let mut verdict = 0u8;
+        for (index, finding) in (1..).zip(findings) {
             verdict.conditional_assign(&index, finding.ct_ne(&0));
         }
         // Public: the caller receives the verdict.
         declassify(&mut verdict);
-        // An error built on the stack could carry stale secrets out in its unused bytes.
-        const CAUSES: &[Error] =
-            &[Error::WeakNoise, Error::ForeignPublicKey, Error::WrongWeight, Error::InvalidCode];
-        CAUSES.get(usize::from(verdict)).map_or(Ok(()), |cause| Err(*cause))
+        // A result built on the stack, even `Ok`, carries stale secrets out in its unused bytes.
+        static VERDICTS: [Result<(), Error>; 5] = [
+            Ok(()),
+            Err(Error::WeakNoise),
+            Err(Error::ForeignPublicKey),
+            Err(Error::WrongWeight),
+            Err(Error::InvalidCode),
+        ];
+        VERDICTS[usize::from(verdict).min(VERDICTS.len() - 1)]
     }
 }
