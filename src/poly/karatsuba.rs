@@ -11,6 +11,8 @@
 //!
 //! Unlike the polynomial form, this one works in place and needs no double-length results.
 
+use core::hint::black_box;
+
 use bytemuck::must_cast_mut as regroup;
 
 use super::{Multiplier, N, Poly, keep_rolled};
@@ -177,6 +179,8 @@ fn schoolbook(t: &mut Halves<BASE>, vector: &mut [i16; BASE], sum: &mut [i16; BA
                 let v = SmallInt::<SECRET_BITS>::new(vector[j].into());
                 let column = t[BASE + strip * STRIP - j..][..STRIP].as_chunks::<8>().0;
                 for (sum, t) in running.as_chunks_mut::<8>().0.iter_mut().zip(column) {
+                    // From an address in sight, a Cortex-M0 takes two instructions for each load.
+                    let t = if COMPACT { black_box(t) } else { t };
                     for_eight!(i => sum[i] = sum[i].wrapping_add(v.times(t[i].into()) as i16));
                 }
             }

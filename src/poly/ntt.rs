@@ -141,7 +141,7 @@ fn multiply_add(public: &Poly, secret: &Multiplier, sum: &mut [i32; N]) {
         first_two_layers(public, secret, powers, &mut both);
         two_layers::<32>(&mut both, node);
         two_layers::<8>(&mut both, 4 * node);
-        multiply_factors(&both, 8 * node, sum);
+        multiply_factors(&both, &TWIDDLES.as_chunks().0[node % 8], sum);
     }
 }
 
@@ -177,14 +177,15 @@ fn two_layers<const PART: usize>(both: &mut Quarter, first: usize) {
         for i in 0..PART {
             let ((w, y), (x, z)) = (outer.split(a[i], c[i]), outer.split(b[i], d[i]));
             ((a[i], b[i]), (c[i], d[i])) = (left.split(w, x), right.split(y, z));
+            keep_rolled();
         }
     }
 }
 
-/// Adds the products modulo each `x^4 - z` to `sum`, divided by 2^32. The first two factors are
-/// node `first`'s.
+/// Adds the products modulo each `x^4 - z` to `sum`, divided by 2^32. Each twiddle serves two
+/// factors, with opposite signs.
 #[inline(never)]
-fn multiply_factors(both: &Quarter, first: usize, sum: &mut [i32; N / 4]) {
+fn multiply_factors(both: &Quarter, twiddles: &[Twiddle; 8], sum: &mut [i32; N / 4]) {
     // With these two in sight, the optimiser widens the reduction to 64-bit multiplications.
     let (prime, minus_inverse) = black_box((PRIME, -INVERSE));
     // Montgomery's reduction.
@@ -194,9 +195,9 @@ fn multiply_factors(both: &Quarter, first: usize, sum: &mut [i32; N / 4]) {
     };
     let mut signed_prime = PRIME;
     for (i, (factor, sum)) in zip(both.as_chunks().0, sum.as_chunks_mut::<4>().0).enumerate() {
-        // `z * 2^32`, centred. A node's two factors have opposite signs.
+        // `z * 2^32`, centred.
         signed_prime = -signed_prime;
-        let z = TWIDDLES[(first + i / 2) % 64].quotient.wrapping_mul(signed_prime);
+        let z = twiddles[i / 2].quotient.wrapping_mul(signed_prime);
         for_each_of!(k in [0 1 2 3] => {
             // Reading the operands again costs less than the spills of keeping them.
             let factor = black_box(factor);
@@ -230,7 +231,8 @@ fn invert(sum: &mut [i32; N], out: &mut Poly) {
 #[inline(always)]
 fn undo_two_layers<const PART: usize>(words: &mut [i32; N]) {
     for (block, [a, b, c, d]) in blocks::<PART>(words).iter_mut().enumerate() {
-        let (outer, right, left) = family(N / (2 * PART) - 1 - block);
+        // A twiddle in sight would be rebuilt for each use, in two instructions.
+        let (outer, right, left) = family(black_box(N / (2 * PART) - 1 - block));
         for i in 0..PART {
             let ((w, x), (y, z)) = (left.join(a[i], b[i]), right.join(c[i], d[i]));
             ((a[i], c[i]), (b[i], d[i])) = (outer.join(w, y), outer.join(x, z));
