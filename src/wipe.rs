@@ -76,7 +76,7 @@ pub(crate) fn scrubbed_closely<Buffers, T>(is_measured: bool, operation: impl Fn
 /// Whether the crate that compiles code generic over `T` is optimised. That is the user's crate,
 /// whose profile may differ from ours, and no `cfg` tells the opt-level of either. So this asks
 /// whether a trivial call was inlined.
-#[inline(always)]
+#[inline(never)]
 #[allow(clippy::extra_unused_type_parameters, reason = "it decides which crate compiles this")]
 fn is_optimised_with<T>(_: &T) -> bool {
     #[inline]
