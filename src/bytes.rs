@@ -168,4 +168,5 @@ macro_rules! parts {
 }
 
 parts!(A B);
+parts!(A B C);
 parts!(A B C D);

@@ -33,6 +33,6 @@ pub fn for_each_kernel(max_bits: usize, mut time: impl FnMut(&str, &str, &mut dy
         "multiplier": backend.multiplier(black_box(&poly), &mut secret[0]);
         "inner product": backend.dot(black_box(operands.each_ref()), &secret, &mut poly);
         "packed inner product": backend.dot_packed::<Bits<11>, K>(black_box([&packed; K]), &secret, &mut poly);
-        "fixed weight": fixed_weight::sample::<Fips202, K>(backend, black_box((seed, &hwt)), 87, |_, s| _ = black_box(s));
+        "fixed weight": fixed_weight::sample::<Fips202, K>(backend, black_box((seed, &hwt)), 87, core::iter::repeat(|s: &mut Poly| _ = black_box(s)));
     }
 }

@@ -10,7 +10,7 @@ use super::linear::Recipient;
 use super::order::{Natural, Order};
 use super::sink::Sink;
 use super::{Instance, Kem, pke};
-use crate::bytes::{Flat, Zero, split};
+use crate::bytes::{Flat, Zero, copy, split};
 use crate::ct;
 use crate::hash::{self, Jobs, Seed, derive as g, digest_of as h, seeded};
 use crate::sampler::sparse_cbd::SpCbd;
@@ -47,7 +47,8 @@ pub(crate) fn encap<S: Instance, const K: usize, const N: usize>(
 ) {
     // 1: mu is the request's random message.
     let mut derived = [const { Derived::<S, K>::BLANK }; N];
-    zip(&mut derived, &*requests).for_each(|(derived, request)| derived.mu = *request.message);
+    zip(&mut derived, &*requests)
+        .for_each(|(derived, request)| copy(request.message, &mut derived.mu));
 
     // 2: (seed, K) = G(mu, H(pk))
     apart(|| {
@@ -66,7 +67,7 @@ pub(crate) fn encap<S: Instance, const K: usize, const N: usize>(
             (seed, r),
             &mut Sink::writing(request.ciphertext),
         );
-        *request.key = *key;
+        copy(key, request.key);
     }
 }
 
@@ -99,7 +100,7 @@ pub(crate) fn decap<S: Instance, const K: usize, const N: usize>(
         let mut rejections = requests.each_ref().map(|r| (r.ciphertext, [Key::ZERO; 2]));
         let key_hats = rejections.each_mut().map(|(ct, out)| g(sk.outer, h(*ct), out));
         hash::run::<S::Suite>(backend, (chains, key_hats, expand_a));
-        zip(&mut *requests, &rejections).for_each(|(r, (_, [_, key_hat]))| *r.key = *key_hat);
+        zip(&mut *requests, &rejections).for_each(|(r, (_, [_, key_hat]))| copy(key_hat, r.key));
     });
 
     for (request, Derived { mu, seed_and_key: [seed, key], r }) in zip(requests, &derived) {

@@ -68,17 +68,19 @@ mod shuffled {
     const ENCODING: u8 = 5;
 
     impl Shuffled<'_> {
-        /// Out of line, so that the order is off the stack while the caller multiplies.
-        #[inline(never)]
+        /// The order is off the stack while the caller multiplies.
+        #[inline(always)]
         fn with_order<S: Instance>(
             self,
             backend: Backend,
             number: u8,
             work: impl FnOnce(&[u8; N]),
         ) {
-            let mut order = [0; N];
-            shuffle::order::<S::Suite>(backend, self.0, number, &mut order);
-            work(&order);
+            apart(|| {
+                let mut order = [0; N];
+                shuffle::order::<S::Suite>(backend, self.0, number, &mut order);
+                work(&order);
+            });
         }
     }
 

@@ -148,11 +148,14 @@ pub(crate) fn sample_secret<S: Instance, const K: usize>(
     sk: &mut SecretKey<K>,
     s: &mut [Multiplier; K],
 ) {
-    fixed_weight::sample::<S::Suite, K>(backend, streams, S::PARAMS.weight, |i, s_i| {
-        backend.multiplier(s_i, &mut s[i]);
-        backend.apply(s_i, |s| 1i16.wrapping_sub(s));
-        backend.pack::<Code>(s_i, &mut sk[i]);
+    let takers = zip(s, sk).map(|(s_i, sk_i)| {
+        move |poly: &mut Poly| {
+            backend.multiplier(poly, s_i);
+            backend.apply(poly, |s| 1i16.wrapping_sub(s));
+            backend.pack::<Code>(poly, sk_i);
+        }
     });
+    fixed_weight::sample::<S::Suite, K>(backend, streams, S::PARAMS.weight, takers);
 }
 
 /// Polynomial `i` of `b = -A^T s + e`.

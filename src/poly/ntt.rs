@@ -172,7 +172,8 @@ fn first_two_layers(public: &Poly, secret: &Multiplier, powers: &[i32; 3], both:
 /// Splits each block of `4 * PART` words in four. The first block is node `first`.
 #[inline(never)]
 fn two_layers<const PART: usize>(both: &mut Quarter, first: usize) {
-    for (node, [a, b, c, d]) in (first..).zip(blocks::<PART>(both.as_flattened_mut())) {
+    let blocks = both.as_flattened_mut().as_chunks_mut::<PART>().0.as_chunks_mut().0;
+    for (node, [a, b, c, d]) in (first..).zip(blocks) {
         let (outer, left, right) = family(node);
         for i in 0..PART {
             let ((w, y), (x, z)) = (outer.split(a[i], c[i]), outer.split(b[i], d[i]));
@@ -219,31 +220,29 @@ fn convolve(factor: &[[i32; 2]; 4], degree: usize) -> i64 {
 
 #[inline(never)]
 fn invert(sum: &mut [i32; N], out: &mut Poly) {
-    undo_two_layers::<4>(sum);
-    undo_two_layers::<16>(sum);
-    undo_two_layers::<64>(sum);
+    for pass in 1..4 {
+        undo_two_layers(sum, 2 * pass);
+    }
     for (out, &c) in out.iter_mut().zip(&*sum) {
         *out = UNSCALE.times_centred(c) as i16;
     }
 }
 
-/// The inverse of [`two_layers`], times four, on a whole transform.
+/// The inverse of [`two_layers`], times four, on a whole transform with parts of `2^log_part` words.
 #[inline(always)]
-fn undo_two_layers<const PART: usize>(words: &mut [i32; N]) {
-    for (block, [a, b, c, d]) in blocks::<PART>(words).iter_mut().enumerate() {
+fn undo_two_layers(words: &mut [i32; N], log_part: usize) {
+    let blocks = (N / 4) >> log_part;
+    for block in 0..blocks {
         // A twiddle in sight would be rebuilt for each use, in two instructions.
-        let (outer, right, left) = family(black_box(N / (2 * PART) - 1 - block));
-        for i in 0..PART {
-            let ((w, x), (y, z)) = (left.join(a[i], b[i]), right.join(c[i], d[i]));
-            ((a[i], c[i]), (b[i], d[i])) = (outer.join(w, y), outer.join(x, z));
+        let (outer, right, left) = family(black_box(2 * blocks - 1 - block));
+        for i in 0..1 << log_part {
+            let at = |part: usize| (((4 * block + part) << log_part) + i) % N;
+            let (a, b, c, d) = (at(0), at(1), at(2), at(3));
+            let ((w, x), (y, z)) = (left.join(words[a], words[b]), right.join(words[c], words[d]));
+            ((words[a], words[c]), (words[b], words[d])) = (outer.join(w, y), outer.join(x, z));
             keep_rolled();
         }
     }
-}
-
-#[inline(always)]
-fn blocks<const PART: usize>(words: &mut [i32]) -> &mut [[[i32; PART]; 4]] {
-    words.as_chunks_mut().0.as_chunks_mut().0
 }
 
 /// The twiddles of a node and of its two children.

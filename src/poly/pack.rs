@@ -91,8 +91,11 @@ fn tail<W: Width>(poly: &mut Poly) -> &mut W::Packed {
 pub(crate) fn combine<W: Width>(poly: &mut Poly, packed: &W::Packed, f: impl Fn(i16, i16) -> i16) {
     let down = spare_bits::<W>();
     for (i, group) in poly.as_chunks_mut::<8>().0.iter_mut().enumerate() {
-        let fields = eight_fields::<W>(packed, i);
-        for_eight!(k => group[k] = f(group[k], on_top::<W>(fields, k).wrapping_shr(down) as i16));
+        let mut fields = eight_fields::<W>(packed, i);
+        for c in group {
+            *c = f(*c, on_top::<W>(fields, 0).wrapping_shr(down) as i16);
+            fields >>= W::BITS;
+        }
     }
 }
 

@@ -3,7 +3,9 @@
 //! Position `c` draws a uniform number below `256 - c`, and is zero if that is less than the
 //! number of zeros still to place.
 
-use crate::bytes::{Flat, Zero};
+use core::iter::zip;
+
+use crate::bytes::{Flat, Zero, split};
 use crate::ct::SmallInt;
 use crate::hash::{self, Family, Function, Seed, Streams, Suite};
 use crate::poly::{N, Poly};
@@ -68,20 +70,21 @@ impl Zero for Draft {
     const ZERO: Self = Self { cells: Zero::ZERO, signs: Zero::ZERO };
 }
 
-/// Samples `K` polynomials of the given weight and passes each to `emit`, which may change it.
+/// Samples `K` polynomials of the given weight and passes each to the next of `takers`, which may
+/// change it.
 #[inline(never)]
 pub(crate) fn sample<H: Suite, const K: usize>(
     backend: Backend,
     streams: (&Seed, &Hwt<K>),
     weight: usize,
-    mut emit: impl FnMut(usize, &mut Poly),
+    mut takers: impl Iterator<Item: FnOnce(&mut Poly)>,
 ) {
     if COMPACT {
         for i in 0..K {
-            sample_group::<H, K, 1>(backend, streams, i, weight, &mut emit);
+            sample_group::<H, K, 1>(backend, streams, i, weight, &mut takers);
         }
     } else {
-        sample_group::<H, K, K>(backend, streams, 0, weight, &mut emit);
+        sample_group::<H, K, K>(backend, streams, 0, weight, &mut takers);
     }
 }
 
@@ -92,7 +95,7 @@ fn sample_group<H: Suite, const K: usize, const COUNT: usize>(
     (seed, streams): (&Seed, &Hwt<K>),
     first: usize,
     weight: usize,
-    emit: &mut impl FnMut(usize, &mut Poly),
+    takers: &mut impl Iterator<Item: FnOnce(&mut Poly)>,
 ) {
     let mut drafts = [Draft::ZERO; COUNT];
     for (i, draft) in (first..).zip(&mut drafts) {
@@ -101,9 +104,7 @@ fn sample_group<H: Suite, const K: usize, const COUNT: usize>(
         }
     }
     place_zeros(&mut drafts, weight);
-    for (i, draft) in (first..).zip(&drafts) {
-        finish(backend, draft, |poly| emit(i, poly));
-    }
+    zip(&drafts, takers).for_each(|(draft, take)| finish(backend, draft, take));
 }
 
 /// The later attempts. The first fails with chance 2^-334.
@@ -142,9 +143,8 @@ pub(crate) fn scale<const COMPACT: bool>(word: [u8; 2], c: usize) -> (u8, u8) {
 /// `REJ_SAMPLE_MOD` (figure 2): fills in the draws, and the signs. Returns false if the spare words run out.
 #[inline(never)]
 fn draw(backend: Backend, stream: &[u8; LEN], draft: &mut Draft) -> bool {
-    let (words, signs) = stream.split_at(LEN - SIGNS_LEN);
-    let (main, spares) = words.as_chunks().0.split_at(N);
-    draft.signs.copy_from_slice(signs);
+    let (main, spares, signs): (_, &[[u8; 2]; SPARES], _) = split(stream);
+    draft.signs = *signs;
 
     let mut discards = [0; N];
     backend.vectorised(
@@ -155,12 +155,12 @@ fn draw(backend: Backend, stream: &[u8; LEN], draft: &mut Draft) -> bool {
     declassify(&mut discards);
 
     let mut spares = spares.iter();
-    let runs = discards.as_chunks_mut::<8>().0.iter_mut().enumerate();
-    for (run, discards) in runs.filter(|(_, discards)| **discards != [0; 8]) {
-        for (c, discard) in (8 * run..).zip(discards) {
+    let runs = zip(discards.as_chunks_mut::<8>().0, draft.cells.as_chunks_mut::<8>().0);
+    for (run, (discards, cells)) in runs.enumerate().filter(|(_, run)| *run.0 != [0; 8]) {
+        for (i, (discard, cell)) in zip(discards, cells).enumerate() {
             while *discard != 0 {
                 let Some(&spare) = spares.next() else { return false };
-                (draft.cells[c], *discard) = scale::<COMPACT>(spare, c);
+                (*cell, *discard) = scale::<COMPACT>(spare, (8 * run + i) % N);
                 // Public: as above.
                 declassify(discard);
             }
@@ -170,8 +170,8 @@ fn draw(backend: Backend, stream: &[u8; LEN], draft: &mut Draft) -> bool {
 }
 
 #[inline(always)]
-fn scale_all(words: &[[u8; 2]], cells: &mut [u8; N], discards: &mut [u8; N]) {
-    for (c, &word) in words[..N].iter().enumerate() {
+fn scale_all(words: &[[u8; 2]; N], cells: &mut [u8; N], discards: &mut [u8; N]) {
+    for (c, &word) in words.iter().enumerate() {
         (cells[c], discards[c]) = scale::<COMPACT>(word, c);
     }
 }
@@ -193,13 +193,13 @@ fn place_zeros<const K: usize>(drafts: &mut [Draft; K], weight: usize) {
 }
 
 #[inline(never)]
-fn finish(backend: Backend, draft: &Draft, emit: impl FnOnce(&mut Poly)) {
+fn finish(backend: Backend, draft: &Draft, take: impl FnOnce(&mut Poly)) {
     let mut poly = Poly::ZERO;
     backend.vectorised(
         #[inline(always)]
         || apply_signs(draft, &mut poly),
     );
-    emit(&mut poly);
+    take(&mut poly);
 }
 
 /// Row `r` of 16 coefficients takes bit `r mod 8` of 16 consecutive sign bytes.

@@ -65,10 +65,12 @@ fn secret() {
                 backend,
                 (seed, &streams),
                 weight as usize,
-                |i, poly| {
-                    assert_eq!(poly.iter().filter(|&&c| c != 0).count(), weight as usize);
-                    polys[i] = *poly;
-                },
+                polys.iter_mut().map(|out| {
+                    move |poly: &mut Poly| {
+                        assert_eq!(poly.iter().filter(|&&c| c != 0).count(), weight as usize);
+                        *out = *poly;
+                    }
+                }),
             );
             polys
         });

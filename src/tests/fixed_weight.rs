@@ -101,9 +101,8 @@ fn follow(Plan { start, main, spares, attempts }: Plan) -> (u8, usize) {
         let mut streams = Hwt::<K>::ZERO;
         hash::run::<Rigged>(backend, seeded(&sigma, streams.request(0)));
         let mut polys = [[0; N]; K];
-        fixed_weight::sample::<Rigged, K>(backend, (&sigma, &streams), WEIGHT, |i, poly| {
-            polys[i] = poly.0
-        });
+        let takers = polys.iter_mut().map(|out| |poly: &mut crate::poly::Poly| *out = poly.0);
+        fixed_weight::sample::<Rigged, K>(backend, (&sigma, &streams), WEIGHT, takers);
         assert_eq!(polys, expected.map(|(poly, _)| poly), "on {}", backend.name());
     }
     expected[0].1
