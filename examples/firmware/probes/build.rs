@@ -10,7 +10,9 @@ fn main() {
         println!("cargo::rustc-link-arg-bin=measure=--defsym=_stack_start=0x20020000");
     }
     if target.contains("-none") {
-        println!("cargo::rustc-link-arg-bin=answers=--entry=main");
+        for probe in ["answers", "no_panic"] {
+            println!("cargo::rustc-link-arg-bin={probe}=--entry=main");
+        }
     }
     println!("cargo::rerun-if-changed=build.rs");
 }

@@ -9,7 +9,7 @@ use cortex_m_rt::entry;
 use cortex_m_semihosting::{debug, hprintln};
 use panic_semihosting as _;
 use smaug_t::rand_core::TryRng;
-use smaug_t::{DecapsulationKeyRef, EncapsulationKeyRef, ParameterSet, Smaug192};
+use smaug_t::{DecapsulationKeyRef, EncapsulationKeyRef, ParameterSet, SharedKey, Smaug192};
 use zeroize::Zeroizing;
 
 use crate::entropy::Entropy;
@@ -39,8 +39,11 @@ fn agree(rng: &mut Entropy) {
     // The peer encapsulates to the published bytes, and sends the ciphertext.
     let recipient = EncapsulationKeyRef::<Set>::from_bytes(published).expect("wrong length");
     let mut ciphertext = [0; Set::CIPHERTEXT_LEN];
-    let sent = recipient.encapsulate_into(rng, &mut ciphertext).expect("the generator failed");
+    let mut sent = SharedKey::default();
+    recipient.encapsulate_in_place(rng, &mut ciphertext, &mut sent).expect("the generator failed");
 
-    let received = key.decapsulate_bytes(&ciphertext).expect("wrong length");
+    // Each shared key is written where it stays, so its drop wipes the only copy.
+    let mut received = SharedKey::default();
+    key.decapsulate_in_place(&ciphertext, &mut received).expect("wrong length");
     assert!(received == sent);
 }

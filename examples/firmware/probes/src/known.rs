@@ -30,7 +30,7 @@ fn round<S: ParameterSet>(source: &mut impl XofReader, digest: &mut Shake128) {
     DecapsulationKeyRef::<S>::from_seed_into(&source.array(), &mut expanded);
     let key = DecapsulationKeyRef::<S>::from_expanded_bytes(expanded.as_ref()).unwrap();
     let (public, message) = (key.encapsulation_key(), source.array::<S::Message>());
-    let Ok(shared) = public.encapsulate_into(&mut Replay(message.as_ref()), &mut ciphertext);
+    let Ok(shared) = public.encapsulate_into(&mut Replay::new(message.as_ref()), &mut ciphertext);
     assert!(key.decapsulate_bytes(ciphertext.as_ref()).unwrap() == shared);
     for part in [public.as_bytes(), expanded.as_ref(), ciphertext.as_ref(), shared.as_bytes()] {
         digest.update(part);

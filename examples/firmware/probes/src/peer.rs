@@ -34,9 +34,19 @@ macro_rules! ml_kem_exchanges {
             meter.run("decapsulate", &mut || {
                 received = Secret::from_expanded(&expanded).ok().unwrap().decapsulate(&ciphertext);
             });
-            [sent.into(), received.into()]
+            Some([sent.into(), received.into()])
         }
     )*};
 }
 
 ml_kem_exchanges!(ml_kem_512: ml_kem::MlKem512, ml_kem_768: ml_kem::MlKem768, ml_kem_1024: ml_kem::MlKem1024);
+
+/// One Keccak permutation, which both schemes take from the same crate.
+#[inline(never)]
+pub fn permutation(meter: &mut impl Meter) {
+    meter.run("permute", &mut || {
+        let mut state = [0; 25];
+        keccak::Keccak::new().with_f1600(|permute| permute(&mut state));
+        state[0]
+    });
+}

@@ -1,11 +1,19 @@
 //! A repeatable generator.
 
 use core::convert::Infallible;
+use core::iter::{Cycle, zip};
+use core::slice::Iter;
 
 use smaug_t::rand_core::{TryCryptoRng, TryRng, utils};
 
-/// Hands out the bytes of a slice, in order.
-pub struct Replay<'a>(pub &'a [u8]);
+/// Hands out the bytes of a slice in order, over and over.
+pub struct Replay<'a>(Cycle<Iter<'a, u8>>);
+
+impl<'a> Replay<'a> {
+    pub fn new(bytes: &'a [u8]) -> Self {
+        Self(bytes.iter().cycle())
+    }
+}
 
 impl TryRng for Replay<'_> {
     type Error = Infallible;
@@ -19,9 +27,7 @@ impl TryRng for Replay<'_> {
     }
 
     fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
-        let drawn;
-        (drawn, self.0) = self.0.split_at(bytes.len());
-        bytes.copy_from_slice(drawn);
+        zip(bytes, &mut self.0).for_each(|(byte, drawn)| *byte = *drawn);
         Ok(())
     }
 }

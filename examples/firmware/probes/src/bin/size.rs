@@ -24,7 +24,7 @@ const EXCHANGE: fn(&Secrets, &mut Unmetered) -> Keys = if cfg!(kem = "TiMER") {
 } else if cfg!(kem = "ML-KEM-1024") {
     probes::peer::ml_kem_1024
 } else {
-    |_, _| [[0; 32]; 2]
+    |_, _| None
 };
 
 #[entry]

@@ -8,9 +8,13 @@
 use core::arch::asm;
 use core::hint::black_box;
 
-use probes::exchange::{self, Meter, Secrets, Unmetered};
+use probes::exchange::{self, Keys, Meter, Secrets, Unmetered};
 use probes::stack;
-use smaug_t::{Smaug128, Smaug192, Smaug256, Timer};
+use smaug_t::{HidingSet, Smaug128, Smaug192, Smaug256, Timer};
+
+#[allow(dead_code, reason = "only the plugin digests")]
+#[path = "../../../../../checks/tracer/src/protocol.rs"]
+mod protocol;
 
 #[repr(C)]
 struct Input {
@@ -22,31 +26,54 @@ struct Input {
 struct Residue(usize);
 
 impl Meter for Residue {
-    fn run(&mut self, _: &'static str, work: &mut dyn FnMut()) {
-        let bottom = stack::pointer().wrapping_byte_sub(16 << 10);
+    fn run<T>(&mut self, _: &'static str, work: &mut dyn FnMut() -> T) -> T {
+        let bottom = stack::pointer().wrapping_byte_sub(256 << 10);
         // SAFETY: QEMU maps megabytes of stack.
         self.0 = self.0.max(unsafe { stack::footprint(bottom, work) }.unerased);
+        work()
     }
+}
+
+/// The most stack that an operation of any form leaves unerased.
+fn unerased<S: HidingSet<Seed = [u8; 64]>>(secrets: &Secrets) -> usize {
+    let mut residue = Residue(0);
+    let forms: [fn(&Secrets, &mut Residue) -> Keys; 4] = [
+        exchange::borrowed::<S>,
+        exchange::hiding::<S>,
+        exchange::owned::<S>,
+        exchange::prepared::<S>,
+    ];
+    for exchange in forms {
+        assert!(exchange(secrets, &mut residue).is_some_and(|[sent, received]| sent == received));
+    }
+    residue.0
+}
+
+/// Runs `work` between the marks of the tracing plugin.
+fn traced<T>(work: impl FnOnce() -> T) {
+    // SAFETY: Linux has no calls with these numbers.
+    let mark = |number: i64| unsafe { system_call(number as usize, [0; 3]) };
+    mark(protocol::START);
+    black_box(&work());
+    mark(protocol::STOP);
 }
 
 /// Returns the exit status.
 fn perform(Input { task, secrets }: &Input) -> usize {
     let word = u64::from_le_bytes(*secrets.seed.first_chunk().unwrap());
     match task {
-        b't' => _ = black_box(exchange::borrowed::<Timer>(secrets, &mut Unmetered)),
-        b'1' => _ = black_box(exchange::borrowed::<Smaug128>(secrets, &mut Unmetered)),
-        b'3' => _ = black_box(exchange::borrowed::<Smaug192>(secrets, &mut Unmetered)),
-        b'5' => _ = black_box(exchange::borrowed::<Smaug256>(secrets, &mut Unmetered)),
-        b'h' => _ = black_box(exchange::hiding::<Timer>(secrets, &mut Unmetered)),
+        b't' => traced(|| exchange::borrowed::<Timer>(secrets, &mut Unmetered)),
+        b'1' => traced(|| exchange::borrowed::<Smaug128>(secrets, &mut Unmetered)),
+        b'3' => traced(|| exchange::borrowed::<Smaug192>(secrets, &mut Unmetered)),
+        b'5' => traced(|| exchange::borrowed::<Smaug256>(secrets, &mut Unmetered)),
+        b'h' => traced(|| exchange::hiding::<Timer>(secrets, &mut Unmetered)),
+        b'H' => traced(|| exchange::hiding::<Smaug256>(secrets, &mut Unmetered)),
         b'k' => assert!(probes::known::all_sets_match(1)),
-        b'r' => {
-            let mut residue = Residue(0);
-            exchange::borrowed::<Smaug256>(secrets, &mut residue);
-            return residue.0.min(255);
-        }
-        // Two planted leaks, to show that the checks can see one.
-        b'B' => (0..secrets.damage).for_each(|step| _ = black_box(step)),
-        b'M' => _ = black_box(word.wrapping_mul(black_box(word))),
+        b'r' => return unerased::<Timer>(secrets).max(unerased::<Smaug256>(secrets)).min(254),
+        // Planted leaks, to show that the checks can see one.
+        b'B' => traced(|| (0..secrets.damage).for_each(|step| _ = black_box(step))),
+        b'I' => traced(|| black_box(&[0u8; 256])[usize::from(secrets.seed[0])]),
+        b'M' => traced(|| word.wrapping_mul(black_box(word))),
         _ => unreachable!(),
     }
     0
