@@ -6,15 +6,14 @@ use std::io;
 
 use common::drbg::Drbg;
 use common::known::{recorded, sha256_hex};
-use common::laws::each_corrupted_byte_is_rejected;
+use common::laws::{check_import, each_corrupted_byte_is_rejected};
 use common::{Stream, field, on_each_backend, set_field, test_each_set};
 use sha3::{Digest, Sha3_256, Sha3_512};
 use shake::{ExtendableOutput, Shake256};
 use smaug_t::params::{Bytes, SmaugSet};
 use smaug_t::rand_core::{TryCryptoRng, TryRng, utils};
 use smaug_t::{
-    Ciphertext, DecapsulationKey, DecapsulationKeyRef, EncapsulationKey, Error, ParameterSet,
-    SharedKey, Smaug192,
+    Ciphertext, DecapsulationKey, EncapsulationKey, Error, ParameterSet, SharedKey, Smaug192,
 };
 
 fn wrong_lengths_are_stated<S: ParameterSet>() {
@@ -71,11 +70,6 @@ fn mismatched_batches_are_refused_untouched() {
         (&ciphertexts[0], &keys[0], &pairs[0]),
         (&Ciphertext::default(), &SharedKey::default(), &None)
     );
-}
-
-fn check_import<S: ParameterSet>(bytes: &[u8], verdict: Option<Error>) {
-    assert_eq!(DecapsulationKey::<S>::from_expanded_bytes(bytes).err(), verdict);
-    assert_eq!(DecapsulationKeyRef::<S>::from_expanded_bytes(bytes).err(), verdict);
 }
 
 fn damaged_secrets_are_refused<S: SmaugSet>() {

@@ -7,11 +7,11 @@ mod common;
 use common::{Stream, laws, test_each_set};
 use sha3::{Digest, Sha3_256};
 use shake::{ExtendableOutput, Shake256};
+use smaug_t::hazmat::Portable;
 use smaug_t::hybrid::Hybrid;
 use smaug_t::params::Bytes;
 use smaug_t::{
-    Ciphertext, DecapsulationKey, DecapsulationKeyRef, EncapsulationKey, Error, ParameterSet,
-    Smaug128,
+    Ciphertext, DecapsulationKey, EncapsulationKey, Error, ParameterSet, SharedKey, Smaug128,
 };
 use x25519_dalek::{X25519_BASEPOINT_BYTES, x25519};
 
@@ -91,21 +91,51 @@ fn a_low_order_point_leaves_the_key_to_smaug() {
     assert_ne!(a, b);
 }
 
+/// The portable back end uses `x25519-dalek`, and on most hosts the others use `graviola`.
+#[test]
+fn both_libraries_agree_on_odd_points() {
+    fn exchange<S: ParameterSet>(point: &[u8]) -> [SharedKey; 2] {
+        let mut rng = Stream::new("odd points");
+        let key = rng.key::<S>();
+        let with_point = |bytes: &[u8]| [&bytes[..bytes.len() - 32], point].concat();
+        let public = with_point(key.encapsulation_key().as_bytes());
+        let (ciphertext, sent) =
+            EncapsulationKey::<S>::from_bytes(&public).unwrap().encapsulate_with_rng(&mut rng);
+        [sent, key.decapsulate_bytes(&with_point(ciphertext.as_bytes())).unwrap()]
+    }
+
+    // Those of low order, also when not reduced, and 2, which lies on the twist.
+    let small = [0, 1, 2].map(|low| array::<[u8; 32]>(&[&[low][..], &[0; 31]].concat()));
+    let near_p = [0xEC, 0xED, 0xEE].map(|low| array(&[&[low][..], &[0xFF; 30], &[0x7F]].concat()));
+    let of_order_8 = [
+        "e0eb7a7c3b41b8ae1656e3faf19fc46ada098deb9c32b1fd866205165f49b800",
+        "5f9c95bca3508c24b1d0b1559c83ef5b04445cc4581c8e86d8224eddd09f1157",
+    ]
+    .map(|text| array(&hex::decode(text).unwrap()));
+    assert_eq!(of_order_8.map(|point| x25519([1; 32], point)), [[0; 32]; 2]);
+    for mut point in small.into_iter().chain(near_p).chain(of_order_8) {
+        for top_bit in [0, 0x80] {
+            point[31] |= top_bit;
+            assert_eq!(exchange::<Set>(&point), exchange::<Portable<Set>>(&point), "{point:?}");
+        }
+    }
+}
+
 #[test]
 fn an_import_checks_both_halves() {
     let key = Stream::new("import").key::<Set>();
     let expanded = key.to_expanded_bytes();
     assert_eq!(DecapsulationKey::from_expanded_bytes(&expanded), Ok(key));
 
-    let after = |at: usize, edit: fn(u8) -> u8| {
+    let check = |at: usize, edit: fn(u8) -> u8, error| {
         let mut bytes = expanded.to_vec();
         bytes[at] = edit(bytes[at]);
-        DecapsulationKeyRef::<Set>::from_expanded_bytes(&bytes).err()
+        laws::check_import::<Set>(&bytes, Some(error));
     };
     let point = Smaug128::DECAPSULATION_KEY_LEN;
-    assert_eq!(after(0, |_| 0xFF), Some(Error::InvalidCode));
-    assert_eq!(after(point, |byte| !byte), Some(Error::ForeignPublicKey));
-    assert_eq!(after(point + 32 + 5, |byte| !byte), Some(Error::ForeignPublicKey));
+    check(0, |_| 0xFF, Error::InvalidCode);
+    check(point, |byte| !byte, Error::ForeignPublicKey);
+    check(point + 32 + 5, |byte| !byte, Error::ForeignPublicKey);
 }
 
 #[test]

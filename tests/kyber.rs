@@ -5,10 +5,10 @@
 mod common;
 
 use common::known::{check_accumulated, recorded, rsp_file, sha256_hex};
-use common::laws::{batches_equal_loops, every_form_of_key_agrees};
-use common::{on_each_backend, test_each_set};
-use smaug_t::ParameterSet;
+use common::laws::{batches_equal_loops, check_import, every_form_of_key_agrees};
+use common::{Stream, on_each_backend, test_each_set};
 use smaug_t::related::kyber::*;
+use smaug_t::{Error, ParameterSet};
 
 fn known_answer_file<S: ParameterSet>() {
     assert_eq!(
@@ -22,6 +22,13 @@ fn accumulated<S: ParameterSet>() {
     check_accumulated::<S>(1000);
 }
 
+fn a_damaged_secret_is_refused<S: ParameterSet>() {
+    let mut bytes = Stream::new("damage").key::<S>().to_expanded_bytes().to_vec();
+    check_import::<S>(&bytes, None);
+    bytes[100] ^= 1;
+    check_import::<S>(&bytes, Some(Error::ForeignPublicKey));
+}
+
 test_each_set! {
     [
         k512: Kyber512, k768: Kyber768, k1024: Kyber1024,
@@ -29,6 +36,7 @@ test_each_set! {
     ]
     known_answer_file,
     accumulated,
+    a_damaged_secret_is_refused,
 }
 
 test_each_set!([k512: Kyber512, k768_90s: Kyber768Nineties] every_form_of_key_agrees, batches_equal_loops);

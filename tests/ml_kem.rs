@@ -6,15 +6,15 @@ mod common;
 
 use common::known::check_accumulated;
 use common::laws::{
-    batches_equal_loops, each_corrupted_byte_is_rejected, every_form_of_key_agrees,
+    batches_equal_loops, check_import, each_corrupted_byte_is_rejected, every_form_of_key_agrees,
     operations_fit_a_small_thread,
 };
-use common::{Stream, on_each_backend, set_field, test_each_set};
+use common::{Stream, field, on_each_backend, set_field, test_each_set};
 use kem::{Decapsulate, Encapsulate, FromSeed, KeyExport};
 use sha3::{Digest, Sha3_256};
 use shake::{ExtendableOutput, Shake256};
 use smaug_t::related::ml_kem::{MlKem512, MlKem768, MlKem1024};
-use smaug_t::{DecapsulationKey, EncapsulationKey, Error, ParameterSet};
+use smaug_t::{EncapsulationKey, Error, ParameterSet};
 
 fn accumulated_100<S: ParameterSet>() {
     on_each_backend!(check_accumulated::<S>(100));
@@ -64,17 +64,21 @@ fn each_coefficient_is_range_checked<S: ParameterSet>() {
 fn secret_keys_are_checked<S: ParameterSet>() {
     let good = Stream::new("hash").key::<S>().to_expanded_bytes().to_vec();
     let (public_at, hash_at) = (S::ENCAPSULATION_KEY_LEN - 32, good.len() - 64);
-    let verdict = |bytes: &[u8]| DecapsulationKey::<S>::from_expanded_bytes(bytes).err();
+    for position in (0..public_at * 8 / 12).step_by(5) {
+        let mut bytes = good.clone();
+        set_field(&mut bytes, 12, position, (field(&good, 12, position) + 1) % 3329);
+        on_each_backend!(check_import::<S>(&bytes, Some(Error::ForeignPublicKey)));
+    }
     for at in [public_at, hash_at - 1, hash_at, hash_at + 31] {
         let mut bytes = good.clone();
         bytes[at] ^= 1;
-        assert_eq!(verdict(&bytes), Some(Error::HashMismatch));
+        check_import::<S>(&bytes, Some(Error::HashMismatch));
     }
     let mut bytes = good;
     set_field(&mut bytes[public_at..], 12, 0, 3329);
     let hash = Sha3_256::digest(&bytes[public_at..hash_at]);
     bytes[hash_at..][..32].copy_from_slice(&hash);
-    assert_eq!(verdict(&bytes), Some(Error::CoefficientRange));
+    check_import::<S>(&bytes, Some(Error::CoefficientRange));
 }
 
 fn corrupted_ciphertexts_give_the_rejection_key<S: ParameterSet>() {

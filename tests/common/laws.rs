@@ -6,7 +6,8 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use smaug_t::params::Bytes;
 use smaug_t::{
-    Ciphertext, DecapsulationKey, DecapsulationKeyRef, EncapsulationKey, ParameterSet, SharedKey,
+    Ciphertext, DecapsulationKey, DecapsulationKeyRef, EncapsulationKey, ParameterSet,
+    PreparedDecapsulationKey, SharedKey,
 };
 
 use super::Stream;
@@ -48,32 +49,54 @@ pub fn every_form_of_key_agrees<S: ParameterSet>() {
             let borrowed = DecapsulationKeyRef::<S>::from_seed_into(&seed, &mut expanded);
             let imported =
                 DecapsulationKey::<S>::from_expanded_bytes(&borrowed.to_expanded_bytes()).unwrap();
-            let prepared = dk.prepare();
+            let prepared = [
+                dk.prepare(),
+                PreparedDecapsulationKey::from_seed(&seed),
+                PreparedDecapsulationKey::from_expanded_bytes(&dk.to_expanded_bytes()).unwrap(),
+            ];
             assert_eq!(imported, dk);
-            assert_eq!(prepared.to_expanded_bytes(), dk.to_expanded_bytes());
+            assert_eq!(
+                PreparedDecapsulationKey::generate_from_rng(&mut rng()),
+                rng().key::<S>().prepare()
+            );
 
             let ek = EncapsulationKey::<S>::from_bytes(dk.encapsulation_key().as_bytes()).unwrap();
             let sent = ek.encapsulate_with_rng(&mut rng());
             assert_eq!(ek.prepare().encapsulate_with_rng(&mut rng()), sent);
-            assert_eq!(
-                prepared.encapsulation_key().try_encapsulate_with_rng(&mut rng()).unwrap(),
-                sent
-            );
+            for prepared in &prepared {
+                assert_eq!(prepared.to_expanded_bytes(), dk.to_expanded_bytes());
+                let ek = prepared.encapsulation_key();
+                assert_eq!(ek.try_encapsulate_with_rng(&mut rng()).unwrap(), sent);
+            }
             let mut written = S::CiphertextBytes::zeros();
             let key =
                 borrowed.encapsulation_key().encapsulate_into(&mut rng(), &mut written).unwrap();
             assert_eq!((written.as_ref(), &key), (sent.0.as_bytes(), &sent.1));
+            let (mut written, mut in_place) = (S::CiphertextBytes::zeros(), SharedKey::default());
+            ek.encapsulate_in_place(&mut rng(), &mut written, &mut in_place).unwrap();
+            assert_eq!((written.as_ref(), &in_place), (sent.0.as_bytes(), &sent.1));
 
             let junk = Ciphertext::from_bytes(junk.as_ref()).unwrap();
             let rejection = dk.decapsulate(&junk);
             assert_ne!(rejection, key);
             for (ciphertext, expected) in [(&sent.0, key), (&junk, rejection)] {
                 assert_eq!(imported.decapsulate(ciphertext), expected);
-                assert_eq!(prepared.decapsulate(ciphertext), expected);
+                for prepared in &prepared {
+                    assert_eq!(prepared.decapsulate(ciphertext), expected);
+                }
+                borrowed.decapsulate_in_place(ciphertext.as_bytes(), &mut in_place).unwrap();
+                assert_eq!(in_place, expected);
                 assert_eq!(borrowed.decapsulate_bytes(ciphertext.as_bytes()).unwrap(), expected);
             }
         },
     );
+}
+
+/// Each form of key gives the same verdict on an expanded key.
+pub fn check_import<S: ParameterSet>(bytes: &[u8], verdict: Option<smaug_t::Error>) {
+    assert_eq!(DecapsulationKey::<S>::from_expanded_bytes(bytes).err(), verdict);
+    assert_eq!(DecapsulationKeyRef::<S>::from_expanded_bytes(bytes).err(), verdict);
+    assert_eq!(PreparedDecapsulationKey::<S>::from_expanded_bytes(bytes).err(), verdict);
 }
 
 /// Batches of every small length give what loops give, with rejections among the results.
