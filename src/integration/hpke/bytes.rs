@@ -40,7 +40,7 @@ macro_rules! private_keys {
             type OutputSize = <S::ExpandedBytes as AssocArraySize>::Size;
 
             fn write_exact(&self, out: &mut [u8]) {
-                out.copy_from_slice(&self.to_expanded_bytes());
+                scrubbing(|| out.copy_from_slice(&self.to_expanded_bytes()));
             }
         }
 

@@ -66,7 +66,8 @@ impl<S: KemSet<Seed = [u8; 64]>, F: Form<S>> Serializable for SeedKey<S, F> {
     type OutputSize = U64;
 
     fn write_exact(&self, out: &mut [u8]) {
-        out.copy_from_slice(F::seed(&self.0).expect("every constructor keeps the seed"));
+        let seed = F::seed(&self.0).expect("every constructor keeps the seed");
+        scrubbing(|| out.copy_from_slice(seed));
     }
 }
 

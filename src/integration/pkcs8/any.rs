@@ -134,6 +134,11 @@ macro_rules! any_types {
                     $($(#[$cfg])* Self::$variant(key) => key.to_pkcs8_der(),)*
                 }
             }
+
+            #[cfg(feature = "pem")]
+            fn to_pkcs8_pem(&self, ending: pkcs8::LineEnding) -> pkcs8::Result<super::pem::SecretText> {
+                super::pem::encode(self, ending)
+            }
         }
 
         impl AnyEncapsulationKey {

@@ -52,11 +52,18 @@ impl<S: ParameterSet + AssociatedOid> EncapsulationKey<S> {
 /// The file holds the expanded key. For ML-KEM it holds the seed instead, if the key knows it.
 impl<S: ParameterSet + AssociatedOid> EncodePrivateKey for DecapsulationKey<S> {
     fn to_pkcs8_der(&self) -> pkcs8::Result<SecretDocument> {
-        let field = match self.seed().filter(|_| sets::is_ml_kem(S::OID)) {
-            Some(seed) => tagged(SEED, seed.as_ref()),
-            None => tagged(Tag::OctetString, &self.to_expanded_bytes()),
-        }?;
-        PrivateKeyInfoRef::new(algorithm::<S>(), OctetStringRef::new(&field.0)?).try_into()
+        scrubbed::<(), _>(|| {
+            let field = match self.seed().filter(|_| sets::is_ml_kem(S::OID)) {
+                Some(seed) => tagged(SEED, seed.as_ref()),
+                None => tagged(Tag::OctetString, &self.to_expanded_bytes()),
+            }?;
+            PrivateKeyInfoRef::new(algorithm::<S>(), OctetStringRef::new(&field.0)?).try_into()
+        })
+    }
+
+    #[cfg(feature = "pem")]
+    fn to_pkcs8_pem(&self, ending: pkcs8::LineEnding) -> pkcs8::Result<super::pem::SecretText> {
+        super::pem::encode(self, ending)
     }
 }
 

@@ -9,10 +9,12 @@ use alloc::vec::Vec;
 
 use base64ct::{Base64, Encoding};
 use pkcs8::der::pem;
+use pkcs8::{EncodePrivateKey, LineEnding};
 use subtle::ConstantTimeEq;
 
 use super::Error;
 use super::buffer::Buffer;
+use crate::wipe::scrubbed;
 
 /// The largest key takes under 5 KiB. The rest is room for certificates and text around it.
 pub(super) const MAX_LEN: usize = 1 << 20;
@@ -25,6 +27,13 @@ pub(super) const PUBLIC: &str = "PUBLIC KEY";
 pub(super) const ENCRYPTED: &str = "ENCRYPTED PRIVATE KEY";
 
 const DASHES: &[u8] = b"-----";
+
+pub(super) type SecretText = zeroize::Zeroizing<String>;
+
+/// What the trait does by default, which would leave digits on the stack and in registers.
+pub(super) fn encode(key: &impl EncodePrivateKey, ending: LineEnding) -> pkcs8::Result<SecretText> {
+    scrubbed::<(), _>(|| Ok(key.to_pkcs8_der()?.to_pem(PRIVATE, ending)?))
+}
 
 /// The DER in the block of `text` that has this label.
 pub(super) fn decode(text: &[u8], label: &str) -> Result<Buffer, Error> {
