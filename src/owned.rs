@@ -18,10 +18,18 @@ pub(crate) type Secret<T> = Owned<T, true>;
 pub(crate) type Public<T> = Owned<T, false>;
 
 impl<T: Zero, const IS_SECRET: bool> Default for Owned<T, IS_SECRET> {
-    #[inline(always)]
-    #[allow(clippy::useless_conversion, reason = "it makes the box, if there is one")]
+    /// Out of line: unoptimised, the zeros pass through the stack, and would take room in the
+    /// caller's frame for the whole operation.
+    #[cfg(all(feature = "alloc", not(target_os = "none")))]
+    #[inline(never)]
     fn default() -> Self {
-        Self(T::ZERO.into())
+        Self(alloc::boxed::Box::new(T::ZERO))
+    }
+
+    #[cfg(not(all(feature = "alloc", not(target_os = "none"))))]
+    #[inline(always)]
+    fn default() -> Self {
+        Self(T::ZERO)
     }
 }
 

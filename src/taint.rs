@@ -1,7 +1,30 @@
 //! Tells a taint tracker which values may steer control flow. Empty in users' builds.
 //!
 //! `--cfg smaug_taint="valgrind"` or `"msan"` turns the hook on. Both tools track uninitialised
-//! memory, so a secret is marked as that. The harness in `checks/` includes this file too.
+//! memory, so a secret is marked as that. `"hooks"` calls the harness in `checks/` instead, which
+//! then compares traces and measures the stack. The harness includes this file too.
+
+#[cfg(smaug_taint = "hooks")]
+#[allow(unsafe_code, reason = "`checks/inspector` defines these")]
+unsafe extern "C" {
+    fn smaug_t_declassified(start: *const u8, len: usize);
+    safe fn smaug_t_scrubbing();
+    safe fn smaug_t_skips_erasing(len: usize) -> bool;
+}
+
+/// Tells the harness that a scrubbed call starts.
+#[inline(always)]
+pub(crate) fn announce_scrubbing() {
+    #[cfg(smaug_taint = "hooks")]
+    smaug_t_scrubbing();
+}
+
+/// Tells the harness that it ends. While that measures the stack, it does the erasing itself.
+#[cfg(smaug_taint = "hooks")]
+#[inline(always)]
+pub(crate) fn harness_erases(len: usize) -> bool {
+    smaug_t_skips_erasing(len)
+}
 
 /// Declares a value that derives from secrets to be public. Each caller gives its reason, in a
 /// comment that starts with `Public:`.
@@ -11,7 +34,7 @@ pub(crate) fn declassify<T: ?Sized>(value: &mut T) {
     mark(core::ptr::from_mut(value).cast(), len, false);
 }
 
-/// Sets the tracker's label on `len` bytes. The bytes themselves are neither read nor written.
+/// Sets the tracker's label on `len` bytes. The bytes themselves are not written.
 #[inline(always)]
 #[allow(unsafe_code, unused_variables, reason = "the body depends on the tracker")]
 pub(crate) fn mark(start: *const u8, len: usize, is_secret: bool) {
@@ -29,6 +52,11 @@ pub(crate) fn mark(start: *const u8, len: usize, is_secret: bool) {
                 in("rax") &request, inout("rdx") 0usize => _, options(nostack),
             );
         }
+    }
+    #[cfg(smaug_taint = "hooks")]
+    if !is_secret {
+        // SAFETY: callers hold these bytes.
+        unsafe { smaug_t_declassified(start, len) }
     }
     #[cfg(smaug_taint = "msan")]
     {

@@ -21,7 +21,8 @@ pub(crate) fn wipe<T: Zero>(value: &mut T) {
 }
 
 /// The stack below an operation's buffers in an optimised build: sponges, kernels and spills.
-/// `scripts/constant-time` and `scripts/firmware` check these figures.
+/// `scripts/constant-time depths` and `scripts/firmware` measure these figures. On a host, opt-level
+/// z goes deepest.
 type Frames = [u8; match (TIGHT, cfg!(debug_assertions)) {
     (false, _) => 8 << 10,
     (true, false) if cfg!(target_arch = "arm") => 2900,
@@ -29,8 +30,8 @@ type Frames = [u8; match (TIGHT, cfg!(debug_assertions)) {
     (true, true) => 5 << 10,
 }];
 
-/// The same at opt-level 0, where a buffer may also be copied while it is set up.
-type UnoptimisedFrames = [u8; if TIGHT { 20 << 10 } else { 48 << 10 }];
+/// The same at opt-level 0, where a buffer or the result may also be copied while it is set up.
+type UnoptimisedFrames = [u8; if TIGHT { 20 << 10 } else { 56 << 10 }];
 
 /// Runs `operation`, then clears the registers and erases the stack that it used.
 ///
@@ -46,11 +47,20 @@ pub(crate) fn scrubbed<Buffers, T>(operation: impl FnOnce() -> T) -> T {
         fn drop(&mut self) {
             clear_registers();
             if self.1 {
-                erase_stack::<(Buffers, T, Frames)>();
+                erase::<(Buffers, T, Frames)>();
             } else {
-                erase_stack::<(Buffers, [T; 2], UnoptimisedFrames)>();
+                erase::<(Buffers, [T; 3], UnoptimisedFrames)>();
             }
         }
+    }
+
+    #[inline(always)]
+    fn erase<Room>() {
+        #[cfg(smaug_taint = "hooks")]
+        if crate::taint::harness_erases(size_of::<Room>()) {
+            return;
+        }
+        erase_stack::<Room>();
     }
 
     #[inline(never)]
@@ -58,6 +68,13 @@ pub(crate) fn scrubbed<Buffers, T>(operation: impl FnOnce() -> T) -> T {
         operation()
     }
 
+    // Arm promises that instructions take the same time on any data only while this bit is set.
+    #[cfg(all(target_arch = "aarch64", not(miri)))]
+    let dit = aarch64_dit::Dit::init();
+    #[cfg(all(target_arch = "aarch64", not(miri)))]
+    let _restores_dit = dit.enable();
+
+    crate::taint::announce_scrubbing();
     let is_optimised = is_optimised_with(&operation) && this_crate_is_optimised();
     let _guard = Guard::<Buffers, T>(PhantomData, is_optimised);
     in_own_frame(operation)
@@ -80,7 +97,8 @@ fn is_optimised_with<T>(_: &T) -> bool {
         depth()
     }
 
-    depth() == depth_through_a_call::<T>()
+    // A direct call would be inlined while this crate is compiled, by its profile.
+    depth() == const { depth_through_a_call::<T> as fn() -> usize }()
 }
 
 #[inline(never)]
@@ -154,6 +172,9 @@ fn clear_registers() {
             clobber_abi("C"),
             options(nomem, nostack),
         );
+        // Most other systems reserve this register, and the compiler then keeps no data in it.
+        #[cfg(any(all(target_os = "linux", not(target_env = "ohos")), target_os = "freebsd"))]
+        core::arch::asm!("mov x18, #0", out("x18") _, options(nomem, nostack));
     }
 }
 

@@ -177,7 +177,8 @@ impl<'a, S: ParameterSet> DecapsulationKeyRef<'a, S> {
 }
 
 impl<S: ParameterSet> PreparedDecapsulationKey<S> {
-    #[inline(always)]
+    /// Not forced inline, so that an unoptimised caller's frame lacks these large temporaries.
+    #[inline]
     pub(super) fn blank() -> Self {
         let key = EncapsulationKey(Public::default());
         Self {
@@ -194,7 +195,8 @@ impl<S: ParameterSet> PreparedDecapsulationKey<S> {
     pub fn from_expanded_bytes(bytes: &[u8]) -> Result<Self, Error> {
         let borrowed = DecapsulationKeyRef::<S>::unchecked(bytes)?;
         making_key::<S, _>(|| {
-            let ((view, digest), mut key) = (SecretKey::from_expanded(borrowed.0), Self::blank());
+            let (view, digest) = SecretKey::from_expanded(borrowed.0);
+            let mut key = Self::blank();
             key.fill_from(view);
             S::Scheme::check_secret(backend_for::<S>(), key.view(), digest)?;
             Ok(key)
