@@ -1,16 +1,16 @@
 //! The keys and ciphertexts of an ordinary set.
 
 use std::array::from_fn;
-use std::hint::black_box;
 
 use smaug_t::params::Bytes;
 use smaug_t::{
-    Ciphertext, DecapsulationKey, ParameterSet, PreparedDecapsulationKey, SecretBytes, SharedKey,
+    Ciphertext, DecapsulationKey, EncapsulationKey, ParameterSet, PreparedDecapsulationKey,
+    SecretBytes, SharedKey,
 };
 
 use crate::operations;
-use crate::side_stack::SideStack;
-use crate::subject::{Entropy, Operation, Replay, Subject, entropy, publish};
+use crate::random::{Entropy, ORDER, Replay, entropy, entropy_alike};
+use crate::subject::{Named, Subject, keep, publish};
 
 /// A full group of four, and one more. That many keys also reach the secret sampler's discards.
 pub const BATCH: usize = 5;
@@ -35,7 +35,8 @@ pub struct Fixture<S: ParameterSet> {
 
 impl<S: ParameterSet> Subject for Fixture<S> {
     fn new(variant: u8) -> Box<Self> {
-        let entropy = entropy(variant);
+        let is_traced = std::env::args().nth(1).is_some_and(|mode| mode == "trace");
+        let entropy = if is_traced { entropy_alike::<S>(variant, BATCH) } else { entropy(variant) };
         let mut rng = Replay(&entropy);
         let seeds = from_fn(|_| rng.array());
         let keys = seeds.each_ref().map(DecapsulationKey::<S>::from_seed);
@@ -55,7 +56,8 @@ impl<S: ParameterSet> Subject for Fixture<S> {
         let expanded = keys[0].to_expanded_bytes();
         let mut damaged = S::ExpandedBytes::zeros();
         damaged.as_mut().copy_from_slice(&expanded);
-        damaged.as_mut()[0] |= 3;
+        // An invalid code for SMAUG-T, and a change for every scheme.
+        damaged.as_mut()[0] = (expanded[0] | 3) ^ 4;
         Box::new(Self {
             message: Replay(&entropy).array(),
             prepared: keys[0].prepare(),
@@ -70,16 +72,15 @@ impl<S: ParameterSet> Subject for Fixture<S> {
         })
     }
 
-    fn operations() -> Vec<(&'static str, Operation<Self>)> {
+    fn operations() -> Vec<Named<Self>> {
         operations::all()
     }
 
-    fn public(&self, stack: &mut SideStack) -> Vec<Vec<u8>> {
-        // A prepared key holds the public key's transforms, which only its memory shows.
-        let transforms = stack.run(&|| _ = black_box(&self.prepared.encapsulation_key().clone()));
+    fn public(&self) -> Vec<Vec<u8>> {
         let keys = self.keys.iter().map(|key| key.encapsulation_key().as_bytes());
         let ciphertexts = self.accepted.iter().map(Ciphertext::as_bytes);
-        keys.chain(ciphertexts).chain([&transforms[..]]).map(Vec::from).collect()
+        let forms = public_forms(self.key().encapsulation_key());
+        keys.chain(ciphertexts).map(Vec::from).chain(forms).collect()
     }
 
     fn secret(&self) -> Vec<Vec<u8>> {
@@ -97,4 +98,43 @@ impl<S: ParameterSet> Fixture<S> {
     pub fn rng(&self) -> Replay<'_> {
         Replay(&self.entropy)
     }
+
+    /// The generator for a shuffled order.
+    pub fn order(&self) -> Replay<'_> {
+        Replay(&self.entropy[ORDER..])
+    }
 }
+
+/// A prepared key holds the public key's transforms, which only its memory shows.
+pub fn public_forms<S: ParameterSet>(key: &EncapsulationKey<S>) -> Vec<Vec<u8>> {
+    let prepared = key.prepare();
+    let copied = inspector::remains_of(&|| keep(&prepared.clone()));
+    vec![copied.stack, copied.heap]
+}
+
+/// Declares a [`Subject`] with the inputs of a [`Fixture`] and operations of its own.
+macro_rules! wrapper {
+    ($name:ident($set:ty), $operations:ident) => {
+        pub struct $name(Box<Fixture<$set>>);
+
+        impl crate::subject::Subject for $name {
+            fn new(variant: u8) -> Box<Self> {
+                Box::new(Self(Fixture::new(variant)))
+            }
+
+            fn operations() -> Vec<Named<Self>> {
+                $operations()
+            }
+
+            fn public(&self) -> Vec<Vec<u8>> {
+                self.0.public()
+            }
+
+            fn secret(&self) -> Vec<Vec<u8>> {
+                self.0.secret()
+            }
+        }
+    };
+}
+
+pub(crate) use wrapper;

@@ -1,51 +1,58 @@
 //! Runs every secret operation of every set, for `scripts/constant-time` to watch.
 //!
-//! | argument | what it does |
+//! | arguments | what it does |
 //! |---|---|
 //! | `taint` | runs the operations on marked secrets, under Valgrind or MemorySanitizer |
-//! | `residue` | looks for secrets on the stack that each operation used |
-//! | `depths` | prints how much stack each operation writes, its erasing included |
+//! | `residue` | looks for secrets on the stack, in freed heap and in a signal's frame |
+//! | `trace VARIANT` | has the QEMU plugin print each operation's digests, for these secrets |
+//! | `depths` | prints the stack that each operation uses, against what it erases |
+//! | any of those, and a name from [`planted`] | does so for that leak alone |
+//! | `dit` | prints whether AArch64's DIT bit is set before, during and after an operation |
 //! | `backend` | prints the widest back end in use |
-//! | a name from [`planted`] | commits that leak |
 
+#[cfg(target_arch = "aarch64")]
+mod dit;
 mod extras;
 mod fixture;
+#[cfg(feature = "glue")]
+mod glue;
+mod modes;
 mod operations;
 mod planted;
-mod residue;
+mod random;
 mod sets;
-mod side_stack;
 #[cfg(feature = "related")]
 mod single_use;
 mod subject;
 #[path = "../../src/taint.rs"]
-#[allow(dead_code, reason = "only the library declassifies through `&mut`")]
+#[allow(dead_code, reason = "the rest is for the library")]
 mod taint;
+#[cfg(feature = "alloc")]
+mod usage;
 
-use std::hint::black_box;
 use std::process::ExitCode;
 
-use crate::sets::for_each_set;
-use crate::subject::Subject;
-
-fn run_tainted<T: Subject>() -> bool {
-    let subject = T::new(0);
-    for (_, operation) in T::operations() {
-        operation(black_box(&subject));
-    }
-    true
-}
+use crate::modes::Mode;
 
 fn main() -> ExitCode {
-    let passed = match std::env::args().nth(1).unwrap_or_default().as_str() {
-        "taint" => for_each_set!(run_tainted),
-        "residue" => for_each_set!(residue::is_clean),
-        "depths" => for_each_set!(residue::print_depths),
-        "backend" => {
+    let arguments: Vec<_> = std::env::args().skip(1).collect();
+    let arguments: Vec<_> = arguments.iter().map(String::as_str).collect();
+    let (mode, leak) = match &arguments[..] {
+        ["taint", leak @ ..] => (Mode::Taint, leak),
+        ["residue", leak @ ..] => (Mode::Residue, leak),
+        ["trace", variant, leak @ ..] => (Mode::Trace(variant.parse().expect("a byte")), leak),
+        ["depths", leak @ ..] => (Mode::Depths, leak),
+        #[cfg(target_arch = "aarch64")]
+        ["dit"] => return dit::print_states(),
+        ["backend"] => {
             println!("{}", smaug_t::backend());
-            true
+            return ExitCode::SUCCESS;
         }
-        leak => planted::commit(leak),
+        _ => panic!("unknown arguments {arguments:?}"),
+    };
+    let passed = match leak {
+        [] => sets::check_each(mode),
+        [leak, ..] => mode.check_these(&[planted::named(leak)]),
     };
     if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

@@ -4,14 +4,18 @@ use std::array::from_fn;
 use std::hint::black_box;
 
 use smaug_t::params::Bytes;
-use smaug_t::{Ciphertext, DecapsulationKey, DecapsulationKeyRef, ParameterSet, SharedKey};
+use smaug_t::{
+    Ciphertext, DecapsulationKey, DecapsulationKeyRef, ParameterSet, PreparedDecapsulationKey,
+    SharedKey,
+};
 use subtle::ConstantTimeEq;
 use zeroize::Zeroize;
 
 use crate::fixture::{BATCH, Fixture};
-use crate::subject::{self, keep};
+use crate::subject::{Named, keep};
 
-type Operation<S> = subject::Operation<Fixture<S>>;
+/// Each size of group, and the loop that a single request takes.
+const LENGTHS: [usize; 4] = [BATCH, 3, 2, 1];
 
 fn blanks<T: Default>() -> [T; BATCH] {
     from_fn(|_| T::default())
@@ -32,9 +36,13 @@ macro_rules! using {
                 keep(&$key.encapsulation_key().encapsulate_into(&mut $f.rng(), ciphertext));
                 keep(ciphertext);
             }),
+            (concat!($form, " encapsulate_in_place"), |$f| {
+                let (sent, key) = (&mut S::CiphertextBytes::zeros(), &mut SharedKey::default());
+                keep(&$key.encapsulation_key().encapsulate_in_place(&mut $f.rng(), sent, key));
+            }),
             (concat!($form, " encapsulate_batch"), |$f| {
                 let (mut sent, mut keys) = (blanks::<Ciphertext<S>>(), blanks::<SharedKey>());
-                for len in [BATCH, 1] {
+                for len in LENGTHS {
                     let (sent, keys) = (&mut sent[..black_box(len)], &mut keys[..black_box(len)]);
                     keep(&$key.encapsulation_key().encapsulate_batch(&mut $f.rng(), sent, keys));
                 }
@@ -47,9 +55,12 @@ macro_rules! using {
             (concat!($form, " decapsulate_bytes"), |$f| {
                 keep(&$key.decapsulate_bytes($f.accepted[0].as_bytes()))
             }),
+            (concat!($form, " decapsulate_in_place"), |$f| {
+                keep(&$key.decapsulate_in_place($f.mixed[0].as_bytes(), &mut SharedKey::default()))
+            }),
             (concat!($form, " decapsulate_batch"), |$f| {
                 let mut keys = blanks::<SharedKey>();
-                for len in [BATCH, 1].map(black_box) {
+                for len in LENGTHS.map(black_box) {
                     keep(&$key.decapsulate_batch(&$f.mixed[..len], &mut keys[..len]));
                 }
                 keep(&keys);
@@ -58,8 +69,8 @@ macro_rules! using {
     };
 }
 
-pub fn all<S: ParameterSet>() -> Vec<(&'static str, Operation<S>)> {
-    let keys: &[(_, Operation<S>)] = &[
+pub fn all<S: ParameterSet>() -> Vec<Named<Fixture<S>>> {
+    let keys: &[Named<Fixture<S>>] = &[
         ("from_seed", |f| keep(&DecapsulationKey::<S>::from_seed(&f.seeds[0]))),
         ("generate", |f| keep(&DecapsulationKey::<S>::generate_from_rng(&mut f.rng()))),
         ("try_generate", |f| keep(&DecapsulationKey::<S>::try_generate_from_rng(&mut f.rng()))),
@@ -79,6 +90,16 @@ pub fn all<S: ParameterSet>() -> Vec<(&'static str, Operation<S>)> {
         ("import, damaged", |f| {
             keep(&DecapsulationKeyRef::<S>::from_expanded_bytes(f.damaged.as_ref()))
         }),
+        ("prepared from_seed", |f| keep(&PreparedDecapsulationKey::<S>::from_seed(&f.seeds[0]))),
+        ("prepared try_generate", |f| {
+            keep(&PreparedDecapsulationKey::<S>::try_generate_from_rng(&mut f.rng()))
+        }),
+        ("prepared import", |f| {
+            keep(&PreparedDecapsulationKey::<S>::from_expanded_bytes(&f.expanded))
+        }),
+        ("prepared import, damaged", |f| {
+            keep(&PreparedDecapsulationKey::<S>::from_expanded_bytes(f.damaged.as_ref()))
+        }),
         ("export", |f| keep(&f.key().to_expanded_bytes())),
         ("prepare", |f| keep(&f.key().prepare())),
         ("clone", |f| keep(&f.key().clone())),
@@ -90,7 +111,7 @@ pub fn all<S: ParameterSet>() -> Vec<(&'static str, Operation<S>)> {
             keep(&f.key().encapsulation_key().encapsulate_deterministic(&f.message))
         }),
     ];
-    let plain: &[(_, Operation<S>)] = &using!("plain", |f| f.key());
-    let prepared: &[(_, Operation<S>)] = &using!("prepared", |f| f.prepared);
+    let plain: &[Named<Fixture<S>>] = &using!("plain", |f| f.key());
+    let prepared: &[Named<Fixture<S>>] = &using!("prepared", |f| f.prepared);
     [keys, plain, prepared].concat()
 }

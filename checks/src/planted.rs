@@ -1,56 +1,61 @@
 //! Leaks that the checks must catch. Each acts on a shared key from a real decapsulation, so it
 //! also shows that the secret's mark survives the whole operation.
 
+use std::arch::asm;
 use std::hint::black_box;
 
-use smaug_t::Smaug128;
+use smaug_t::{SharedKey, Smaug256};
 
 use crate::fixture::Fixture;
-use crate::residue::leaves_nothing;
-use crate::subject::Subject;
+use crate::subject::{Named, keep};
 
-fn secret_byte(fixture: &Fixture<Smaug128>) -> u8 {
-    fixture.key().decapsulate(&fixture.accepted[0]).as_bytes()[0]
+type Victim = Fixture<Smaug256>;
+
+pub fn named(name: &str) -> Named<Victim> {
+    let leaks: [Named<Victim>; _] = [
+        ("branch", |f| branch(&shared(f))),
+        ("index", |f| index(&shared(f))),
+        ("division", |f| division(&shared(f))),
+        ("copy", |f| _ = black_box(&shared(f).as_bytes().map(|byte| byte))),
+        // One byte, in a form that no search would find.
+        ("byte", |f| _ = black_box(&!shared(f).as_bytes()[0])),
+        ("heap", |f| keep(&shared(f).as_bytes().to_vec())),
+        ("register", |f| register(&shared(f))),
+    ];
+    leaks.into_iter().find(|leak| leak.0 == name).expect("no such leak is planted")
+}
+
+fn shared(fixture: &Victim) -> SharedKey {
+    fixture.key().decapsulate(&fixture.accepted[0])
 }
 
 #[inline(never)]
-fn branch(secret: u8) {
-    if secret & 1 == 1 {
-        println!("odd");
+fn branch(key: &SharedKey) {
+    for byte in key.as_bytes() {
+        if byte & 1 == 1 {
+            // SAFETY: this does nothing, but cannot become a conditional move.
+            unsafe { asm!("nop") };
+        }
     }
 }
 
 #[inline(never)]
-fn index(secret: u8) {
-    black_box(black_box(&[0u8; 256])[usize::from(secret)]);
+fn index(key: &SharedKey) {
+    black_box(black_box(&[0u8; 256])[usize::from(key.as_bytes()[0])]);
 }
 
 #[inline(never)]
-fn division(secret: u8) {
-    black_box(u32::from(secret) / black_box(3329));
+fn division(key: &SharedKey) {
+    black_box(u32::from(key.as_bytes()[0]) / black_box(3329));
 }
 
-/// Leaves a copy of the key behind.
-fn copy(fixture: &Fixture<Smaug128>) {
-    let shared = fixture.key().decapsulate(&fixture.accepted[0]);
-    black_box(&shared.as_bytes().map(|byte| byte));
-}
-
-/// Leaves one byte behind, in a form that no search would find.
-fn trace(fixture: &Fixture<Smaug128>) {
-    black_box(&!secret_byte(fixture));
-}
-
-/// Returns false if this program itself noticed the leak.
-pub fn commit(name: &str) -> bool {
-    let leak = match name {
-        "branch" => branch,
-        "index" => index,
-        "division" => division,
-        "copy" => return leaves_nothing(&[("planted copy", copy)]),
-        "trace" => return leaves_nothing(&[("planted trace", trace)]),
-        _ => panic!("unknown argument {name:?}"),
-    };
-    leak(secret_byte(&Fixture::new(0)));
-    true
+#[inline(never)]
+fn register(key: &SharedKey) {
+    // SAFETY: this reads half of the key into a register that is declared clobbered.
+    unsafe {
+        #[cfg(target_arch = "x86_64")]
+        asm!("movups xmm13, [{}]", in(reg) key.as_bytes(), out("xmm13") _);
+        #[cfg(target_arch = "aarch64")]
+        asm!("ldr q29, [{}]", in(reg) key.as_bytes(), out("v29") _);
+    }
 }

@@ -5,8 +5,8 @@ use smaug_t::related::single_use::{
 };
 use smaug_t::{SecretBytes, SharedKey};
 
-use crate::side_stack::SideStack;
-use crate::subject::{Entropy, Operation, Replay, Subject, entropy, keep, publish};
+use crate::random::{Entropy, Replay, entropy};
+use crate::subject::{Named, Subject, keep, publish};
 
 pub struct SingleUse<S: SingleUseSet> {
     entropy: Entropy,
@@ -30,16 +30,21 @@ impl<S: SingleUseSet> Subject for SingleUse<S> {
         Box::new(Self { entropy, seed, expanded, public, ciphertext, shared })
     }
 
-    fn operations() -> Vec<(&'static str, Operation<Self>)> {
+    fn operations() -> Vec<Named<Self>> {
         vec![
             ("generate", |f| keep(&SingleUseKey::<S>::generate_from_rng(&mut Replay(&f.entropy)))),
             ("import", |f| keep(&SingleUseKey::<S>::from_expanded_bytes(&f.expanded))),
             ("encapsulate", |f| keep(&f.public.encapsulate_with_rng(&mut Replay(&f.entropy)))),
             ("decapsulate", |f| keep(&SingleUseKey::from_seed(&f.seed).decapsulate(&f.ciphertext))),
+            #[cfg(feature = "alloc")]
+            ("decapsulate after moves", |f| {
+                let key = SingleUseKey::<S>::from_expanded_bytes(&f.expanded).unwrap();
+                keep(&vec![Box::new(key)].remove(0).decapsulate(&f.ciphertext));
+            }),
         ]
     }
 
-    fn public(&self, _: &mut SideStack) -> Vec<Vec<u8>> {
+    fn public(&self) -> Vec<Vec<u8>> {
         vec![self.public.as_bytes().into(), self.ciphertext.as_bytes().into()]
     }
 
