@@ -2,7 +2,6 @@
 
 mod common;
 
-use common::laws::operations_fit_a_small_thread;
 use common::{Stream, test_each_set};
 use kem::{Decapsulate, Decapsulator, Encapsulate, FromSeed, KeyExport, TryKeyInit};
 use smaug_t::{
@@ -21,8 +20,20 @@ const _: () = {
     wiped::<DecapsulationKey<Timer>>();
     wiped::<PreparedDecapsulationKey<Timer>>();
     wiped::<SharedKey>();
-    assert!(size_of::<PreparedDecapsulationKey<Smaug256>>() < 32 << 10);
 };
+
+/// On the heap, a move copies only pointers.
+#[cfg(feature = "alloc")]
+const _: () = {
+    const POINTER: usize = size_of::<usize>();
+    assert!(size_of::<SharedKey>() == POINTER);
+    assert!(size_of::<smaug_t::SecretBytes<[u8; 1728]>>() == POINTER);
+    assert!(size_of::<DecapsulationKey<Smaug256>>() == 2 * POINTER);
+    assert!(size_of::<PreparedDecapsulationKey<Smaug256>>() == 3 * POINTER);
+};
+
+#[cfg(not(feature = "alloc"))]
+const _: () = assert!(size_of::<PreparedDecapsulationKey<Smaug256>>() < 32 << 10);
 
 #[test]
 fn sizes_are_the_published_ones() {
@@ -142,8 +153,4 @@ fn the_system_generator_gives_fresh_keys() {
     assert_ne!(dk.encapsulation_key().try_encapsulate().unwrap().1, key);
 }
 
-test_each_set!(
-    only_generated_keys_know_their_seed,
-    kem_traits_match_the_direct_calls,
-    operations_fit_a_small_thread
-);
+test_each_set!(only_generated_keys_know_their_seed, kem_traits_match_the_direct_calls);

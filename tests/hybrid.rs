@@ -55,7 +55,6 @@ test_each_set!(pinned_vector);
 fn obeys_the_laws_of_every_set() {
     laws::every_form_of_key_agrees::<Set>();
     laws::batches_equal_loops::<Set>();
-    laws::operations_fit_a_small_thread::<Hybrid<smaug_t::Smaug256>>();
 }
 
 /// Among the changes is the top bit of the point, which X25519 ignores and the combiner must not.

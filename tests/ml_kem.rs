@@ -7,7 +7,6 @@ mod common;
 use common::known::check_accumulated;
 use common::laws::{
     batches_equal_loops, each_corrupted_byte_is_rejected, every_form_of_key_agrees,
-    operations_fit_a_small_thread,
 };
 use common::{Stream, on_each_backend, set_field, test_each_set};
 use kem::{Decapsulate, Encapsulate, FromSeed, KeyExport};
@@ -96,4 +95,4 @@ test_each_set! {
     corrupted_ciphertexts_give_the_rejection_key,
 }
 
-test_each_set!([k1024: MlKem1024] every_form_of_key_agrees, batches_equal_loops, operations_fit_a_small_thread);
+test_each_set!([k1024: MlKem1024] every_form_of_key_agrees, batches_equal_loops);

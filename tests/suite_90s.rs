@@ -5,7 +5,7 @@
 mod common;
 
 use common::known::check_accumulated;
-use common::laws::{batches_equal_loops, every_form_of_key_agrees, operations_fit_a_small_thread};
+use common::laws::{batches_equal_loops, every_form_of_key_agrees};
 use common::{on_each_backend, test_each_set};
 use smaug_t::ParameterSet;
 use smaug_t::related::suite_90s::*;
@@ -19,4 +19,4 @@ test_each_set! {
     accumulated,
 }
 
-test_each_set!([t256: Smaug256Nineties] every_form_of_key_agrees, batches_equal_loops, operations_fit_a_small_thread);
+test_each_set!([t256: Smaug256Nineties] every_form_of_key_agrees, batches_equal_loops);

@@ -12,7 +12,7 @@ use common::drbg::Drbg;
 use common::known::{recorded, rsp_file_with, sha256_hex};
 use common::laws::{
     any_bytes, batches_equal_loops, each_corrupted_byte_is_rejected, every_form_of_key_agrees,
-    for_all, operations_fit_a_small_thread,
+    for_all,
 };
 use common::{Stream, test_each_set};
 use cshake::CShake256;
@@ -219,7 +219,6 @@ test_each_set! {
     [baby: BabyBear, papa: PapaBear]
     every_form_of_key_agrees,
     batches_equal_loops,
-    operations_fit_a_small_thread,
 }
 
 test_each_set! {

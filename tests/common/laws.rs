@@ -6,7 +6,8 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use smaug_t::params::Bytes;
 use smaug_t::{
-    Ciphertext, DecapsulationKey, DecapsulationKeyRef, EncapsulationKey, ParameterSet, SharedKey,
+    Ciphertext, DecapsulationKey, DecapsulationKeyRef, EncapsulationKey, ParameterSet,
+    PreparedDecapsulationKey, SharedKey,
 };
 
 use super::Stream;
@@ -142,24 +143,30 @@ pub fn each_corrupted_byte_is_rejected<S: ParameterSet>(rejection: fn(&[u8], &[u
     }
 }
 
-/// Each operation gets a thread with 128 KiB of stack. An overflow aborts the test program.
-pub fn operations_fit_a_small_thread<S: ParameterSet>() {
-    fn on_small_thread<T: Send>(operation: impl FnOnce() -> T + Send) -> T {
-        let builder = std::thread::Builder::new().stack_size(128 << 10);
-        std::thread::scope(|scope| builder.spawn_scoped(scope, operation).unwrap().join().unwrap())
-    }
+/// Runs `operation` on 64 KiB of stack, or 128 in a dev build. An overflow aborts the test program.
+pub fn on_small_thread<T: Send>(operation: impl FnOnce() -> T + Send) -> T {
+    let kib = if cfg!(debug_assertions) { 128 } else { 64 };
+    let builder = std::thread::Builder::new().stack_size(kib << 10);
+    std::thread::scope(|scope| builder.spawn_scoped(scope, operation).unwrap().join().unwrap())
+}
 
+pub fn operations_fit_a_small_thread<S: ParameterSet>() {
     let rng = &mut Stream::new("stack");
-    let dk = on_small_thread(|| Box::new(rng.key::<S>()));
-    on_small_thread(|| {
-        assert_eq!(
-            DecapsulationKey::from_expanded_bytes(&dk.to_expanded_bytes()).as_ref(),
-            Ok(&*dk)
-        )
-    });
+    let dk = on_small_thread(|| rng.key::<S>());
+    let expanded = on_small_thread(|| dk.clone().to_expanded_bytes());
+    on_small_thread(|| assert_eq!(DecapsulationKey::from_expanded_bytes(&expanded).unwrap(), dk));
     on_small_thread(|| DecapsulationKey::<S>::generate_batch(rng, &mut vec![None; 5]));
-    let ek = on_small_thread(|| Box::new(dk.encapsulation_key().prepare()));
-    let prepared = on_small_thread(|| Box::new(dk.prepare()));
+    on_small_thread(|| {
+        DecapsulationKeyRef::<S>::from_seed_into(dk.seed().unwrap(), &mut Bytes::zeros());
+    });
+    let ek = on_small_thread(|| dk.encapsulation_key().prepare().clone());
+    let prepared = on_small_thread(|| dk.prepare().clone());
+    on_small_thread(|| {
+        assert_eq!(PreparedDecapsulationKey::from_seed(dk.seed().unwrap()), prepared)
+    });
+    on_small_thread(|| {
+        assert_eq!(PreparedDecapsulationKey::from_expanded_bytes(&expanded).unwrap(), prepared);
+    });
 
     let (mut ciphertexts, mut sent) =
         (vec![Ciphertext::default(); 5], vec![SharedKey::default(); 5]);
