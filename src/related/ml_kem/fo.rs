@@ -74,8 +74,8 @@ impl<S: Member, const K: usize> Scheme for Kyber<S, K> {
     type PreparedPublic = PreparedKey<K>;
     type PreparedSecret = Twisted<K>;
 
-    type KeyStack = (Self::PlainStack, Noise<S::Eta1, K>);
-    type PlainStack = (Self::PreparedStack<1>, [Row<K>; K]);
+    type KeyStack = (Self::PlainStack, Noise<S::Eta1, K>, [Poly; K]);
+    type PlainStack = (Self::PreparedStack<1>, [Row<K>; K], super::sampler::LongerStack);
     type PreparedStack<const N: usize> =
         (Twisted<K>, [Poly; K], [Poly; 5], [Derived<S, K>; N], <S::Suite as Suite>::Stack);
 

@@ -39,6 +39,9 @@ pub(super) fn entry<H: Suite, const K: usize>(
     }
 }
 
+/// The streams of [`entry_from_longer_stream`], and its hash's frames.
+pub(super) type LongerStack = ([[u8; 168]; 4 + 6], [u8; 4 << 10]);
+
 /// One entry in 120 needs this. Four blocks nearly always do. Six make 336 rounds of `SampleNTT`,
 /// beyond the 280 at which FIPS 203 lets it stop, and fall short with a chance below 2^-261.
 #[cold]
