@@ -73,7 +73,11 @@ impl<S: ParameterSet> Subject for Fixture<S> {
     }
 
     fn operations() -> Vec<Named<Self>> {
-        operations::all()
+        let mut operations = operations::algorithms();
+        if const { cfg!(feature = "every-form") || is_deepest::<S>() } {
+            operations.extend(operations::forms());
+        }
+        operations
     }
 
     fn public(&self) -> Vec<Vec<u8>> {
@@ -88,6 +92,11 @@ impl<S: ParameterSet> Subject for Fixture<S> {
         let shared = self.shared.iter().chain([&rejection]).map(SharedKey::as_ref);
         shared.chain([&self.entropy, &self.expanded[..32]]).map(Vec::from).collect()
     }
+}
+
+/// SMAUG-T256 gets every calling form in every build.
+const fn is_deepest<S: ParameterSet>() -> bool {
+    matches!(S::NAME.as_bytes(), b"SMAUG-T256")
 }
 
 impl<S: ParameterSet> Fixture<S> {
@@ -105,11 +114,16 @@ impl<S: ParameterSet> Fixture<S> {
     }
 }
 
-/// A prepared key holds the public key's transforms, which only its memory shows.
+/// What derives from a public key alone: its transforms, and the hash states that made them.
 pub fn public_forms<S: ParameterSet>(key: &EncapsulationKey<S>) -> Vec<Vec<u8>> {
     let prepared = key.prepare();
     let copied = inspector::remains_of(&|| keep(&prepared.clone()));
-    vec![copied.stack, copied.heap]
+    let mut forms = vec![copied.stack, copied.heap];
+    // Only there does a plain key's batch prepare it below the reach of the erasing that follows.
+    if cfg!(all(debug_assertions, not(feature = "alloc"))) {
+        forms.push(inspector::remains_of(&|| keep(&key.prepare())).stack);
+    }
+    forms
 }
 
 /// Declares a [`Subject`] with the inputs of a [`Fixture`] and operations of its own.

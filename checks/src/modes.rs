@@ -47,8 +47,12 @@ impl Mode {
                 },
             ),
             Self::Depths => {
+                // Rare paths, such as a sampler's refill, may go deepest.
+                let subjects: [_; RUNS] = from_fn(|run| T::new(run as u8 + 1));
                 for (name, run) in operations {
-                    if let Some(stack) = depths::tightest(&|| run(&subject)) {
+                    let each =
+                        subjects.iter().filter_map(|inputs| depths::tightest(&|| run(inputs)));
+                    if let Some(stack) = each.min_by_key(|stack| stack.margin()) {
                         let (used, erased, margin) = (stack.used, stack.erased, stack.margin());
                         println!("{used:6} {erased:6} {margin:6}  {set}, {name}");
                     }

@@ -21,13 +21,25 @@ fn blanks<T: Default>() -> [T; BATCH] {
     from_fn(|_| T::default())
 }
 
-/// The operations that plain and prepared keys share.
-macro_rules! using {
+/// The algorithms that plain and prepared keys share.
+macro_rules! algorithms_of {
     ($form:literal, |$f:ident| $key:expr) => {
         [
             (concat!($form, " encapsulate"), |$f| {
                 keep(&$key.encapsulation_key().encapsulate_with_rng(&mut $f.rng()))
             }),
+            (concat!($form, " decapsulate, accepted"), |$f| {
+                keep(&$key.decapsulate(&$f.accepted[0]))
+            }),
+            (concat!($form, " decapsulate, rejected"), |$f| keep(&$key.decapsulate(&$f.mixed[0]))),
+        ]
+    };
+}
+
+/// Their other calling forms.
+macro_rules! forms_of {
+    ($form:literal, |$f:ident| $key:expr) => {
+        [
             (concat!($form, " try_encapsulate"), |$f| {
                 keep(&$key.encapsulation_key().try_encapsulate_with_rng(&mut $f.rng()))
             }),
@@ -48,10 +60,6 @@ macro_rules! using {
                 }
                 keep(&(&sent, &keys));
             }),
-            (concat!($form, " decapsulate, accepted"), |$f| {
-                keep(&$key.decapsulate(&$f.accepted[0]))
-            }),
-            (concat!($form, " decapsulate, rejected"), |$f| keep(&$key.decapsulate(&$f.mixed[0]))),
             (concat!($form, " decapsulate_bytes"), |$f| {
                 keep(&$key.decapsulate_bytes($f.accepted[0].as_bytes()))
             }),
@@ -69,9 +77,29 @@ macro_rules! using {
     };
 }
 
-pub fn all<S: ParameterSet>() -> Vec<Named<Fixture<S>>> {
+/// Each algorithm once.
+pub fn algorithms<S: ParameterSet>() -> Vec<Named<Fixture<S>>> {
     let keys: &[Named<Fixture<S>>] = &[
         ("from_seed", |f| keep(&DecapsulationKey::<S>::from_seed(&f.seeds[0]))),
+        ("import", |f| keep(&DecapsulationKey::<S>::from_expanded_bytes(&f.expanded))),
+        ("import, damaged", |f| {
+            keep(&DecapsulationKeyRef::<S>::from_expanded_bytes(f.damaged.as_ref()))
+        }),
+        ("prepared from_seed", |f| keep(&PreparedDecapsulationKey::<S>::from_seed(&f.seeds[0]))),
+        ("prepared import", |f| {
+            keep(&PreparedDecapsulationKey::<S>::from_expanded_bytes(&f.expanded))
+        }),
+        ("export", |f| keep(&f.key().to_expanded_bytes())),
+        ("prepare", |f| keep(&f.key().prepare())),
+    ];
+    let plain: &[Named<Fixture<S>>] = &algorithms_of!("plain", |f| f.key());
+    let prepared: &[Named<Fixture<S>>] = &algorithms_of!("prepared", |f| f.prepared);
+    [keys, plain, prepared].concat()
+}
+
+/// The batches and every other calling form, which take most of the time to compile.
+pub fn forms<S: ParameterSet>() -> Vec<Named<Fixture<S>>> {
+    let keys: &[Named<Fixture<S>>] = &[
         ("generate", |f| keep(&DecapsulationKey::<S>::generate_from_rng(&mut f.rng()))),
         ("try_generate", |f| keep(&DecapsulationKey::<S>::try_generate_from_rng(&mut f.rng()))),
         ("from_seed_into", |f| {
@@ -86,22 +114,12 @@ pub fn all<S: ParameterSet>() -> Vec<Named<Fixture<S>>> {
             }
             keep(&keys);
         }),
-        ("import", |f| keep(&DecapsulationKey::<S>::from_expanded_bytes(&f.expanded))),
-        ("import, damaged", |f| {
-            keep(&DecapsulationKeyRef::<S>::from_expanded_bytes(f.damaged.as_ref()))
-        }),
-        ("prepared from_seed", |f| keep(&PreparedDecapsulationKey::<S>::from_seed(&f.seeds[0]))),
         ("prepared try_generate", |f| {
             keep(&PreparedDecapsulationKey::<S>::try_generate_from_rng(&mut f.rng()))
-        }),
-        ("prepared import", |f| {
-            keep(&PreparedDecapsulationKey::<S>::from_expanded_bytes(&f.expanded))
         }),
         ("prepared import, damaged", |f| {
             keep(&PreparedDecapsulationKey::<S>::from_expanded_bytes(f.damaged.as_ref()))
         }),
-        ("export", |f| keep(&f.key().to_expanded_bytes())),
-        ("prepare", |f| keep(&f.key().prepare())),
         ("clone", |f| keep(&f.key().clone())),
         ("clone prepared", |f| keep(&f.prepared.clone())),
         ("clone shared key", |f| keep(&f.shared[0].clone())),
@@ -111,7 +129,7 @@ pub fn all<S: ParameterSet>() -> Vec<Named<Fixture<S>>> {
             keep(&f.key().encapsulation_key().encapsulate_deterministic(&f.message))
         }),
     ];
-    let plain: &[Named<Fixture<S>>] = &using!("plain", |f| f.key());
-    let prepared: &[Named<Fixture<S>>] = &using!("prepared", |f| f.prepared);
+    let plain: &[Named<Fixture<S>>] = &forms_of!("plain", |f| f.key());
+    let prepared: &[Named<Fixture<S>>] = &forms_of!("prepared", |f| f.prepared);
     [keys, plain, prepared].concat()
 }

@@ -3,8 +3,9 @@
 //! A byte that varies depends on the secrets, in whatever form. It is a finding unless some byte of
 //! a public value varies in just the same way.
 
-use std::array::from_fn;
 use std::collections::BTreeSet;
+
+use crate::region::PAINT;
 
 /// Enough that a secret byte does not pass for a public one, nor a secret bit for a constant.
 pub const RUNS: usize = 8;
@@ -21,11 +22,16 @@ pub struct Known {
     secret: Vec<Vec<u8>>,
 }
 
+fn longest(versions: Versions<'_>) -> &[u8] {
+    versions.into_iter().max_by_key(|bytes| bytes.len()).unwrap_or_default()
+}
+
 /// The bytes that vary, each with its distance from the end and its value in every run.
 fn varying(versions: Versions<'_>) -> impl Iterator<Item = (usize, u64)> {
-    let len = versions.iter().map(|bytes| bytes.len()).min().unwrap_or(0);
-    (0..len)
-        .map(move |depth| (depth, from_fn(|run| versions[run][versions[run].len() - 1 - depth])))
+    // A run that did not reach this far left the paint.
+    let at = |bytes: &[u8], depth| bytes.iter().rev().nth(depth).copied().unwrap_or(PAINT);
+    (0..longest(versions).len())
+        .map(move |depth| (depth, versions.map(|bytes| at(bytes, depth))))
         .filter(|(_, values)| *values != [values[0]; RUNS])
         .map(|(depth, values)| (depth, u64::from_ne_bytes(values)))
 }
@@ -45,9 +51,9 @@ impl Known {
     pub fn finding(&self, place: Versions<'_>) -> Option<String> {
         let unexplained = varying(place).filter(|(_, values)| !self.public.contains(values));
         let depths: Vec<_> = unexplained.map(|(depth, _)| depth).collect();
-        let (first, last, len) = (depths.first()?, depths.last()?, place[0].len());
+        let (first, last, len) = (depths.first()?, depths.last()?, longest(place).len());
         let is_verbatim = depths.iter().any(|depth| {
-            let bytes = place[0][..len - depth].last_chunk::<WINDOW>();
+            let bytes = place[0][..place[0].len().saturating_sub(*depth)].last_chunk::<WINDOW>();
             self.secret
                 .iter()
                 .flat_map(|secret| secret.windows(WINDOW))

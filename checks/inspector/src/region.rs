@@ -4,7 +4,7 @@ use std::cell::UnsafeCell;
 use std::ops::Range;
 use std::sync::Once;
 
-const PAINT: u8 = 0xC5;
+pub const PAINT: u8 = 0xC5;
 const LINE: usize = 64;
 
 #[repr(C, align(4096))]

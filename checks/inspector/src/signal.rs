@@ -42,6 +42,12 @@ extern "C" fn log_frame(_: c_int, _: *mut libc::siginfo_t, context: *mut c_void)
     // SAFETY: the frame reaches from the context to the top of its stack, and the log has room.
     unsafe {
         LOG.start().add(logged).copy_from(context.cast(), len);
+        // `xsave` notes here which registers are in use, and any switch of task can change that.
+        #[cfg(target_arch = "x86_64")]
+        {
+            let in_use = (*context.cast::<libc::ucontext_t>()).uc_mcontext.fpregs.addr() + 512;
+            LOG.start().add(logged + in_use - context.addr()).write_bytes(0, 8);
+        }
         #[cfg(target_arch = "aarch64")]
         {
             (*context.cast::<libc::ucontext_t>()).uc_mcontext.pc += 4;
