@@ -24,7 +24,7 @@ pub(crate) fn wipe<T: Zero>(value: &mut T) {
 /// `scripts/constant-time depths` and `scripts/firmware` measure these figures. On a host, opt-level
 /// z goes deepest.
 type Frames = [u8; match (TIGHT, cfg!(debug_assertions)) {
-    (false, _) => 8 << 10,
+    (false, _) => 11 << 10,
     (true, false) if cfg!(target_arch = "arm") => 2900,
     (true, false) => 4 << 10,
     (true, true) => 5 << 10,
