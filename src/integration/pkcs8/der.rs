@@ -10,6 +10,7 @@ use subtle::ConstantTimeEq;
 
 use super::buffer::Buffer;
 use super::{Error, sets};
+use crate::wipe::scrubbed;
 use crate::{AnySet, DecapsulationKey, EncapsulationKey, ParameterSet};
 
 /// Marks an ML-KEM private key that is only a seed.
