@@ -50,7 +50,7 @@ pub(crate) const fn require_constant_time_multiplication() {
     );
 }
 
-// A flag that cannot be obeyed is an error. `build.rs` refuses a misspelt one.
+// A flag that cannot be obeyed is an error.
 const _: () = {
     let x86_pins = cfg!(smaug_backend = "avx2") as u8 + cfg!(smaug_backend = "avx512") as u8;
     let neon_pins = cfg!(smaug_backend = "neon") as u8;
@@ -62,7 +62,51 @@ const _: () = {
     );
     assert!(neon_pins == 0 || HAS_NEON, "this smaug_backend needs an AArch64 target with NEON");
     assert!(
+        !cfg!(smaug_backend)
+            && takes_only("smaug_backend", &["portable", "avx2", "avx512", "neon"]),
+        "smaug_backend must be \"portable\", \"avx2\", \"avx512\" or \"neon\""
+    );
+    assert!(
+        !cfg!(smaug_product) && takes_only("smaug_product", &["ntt"]),
+        "smaug_product must be \"ntt\""
+    );
+    assert!(
         !cfg!(smaug_product = "ntt") || CAN_MULTIPLY && !IS_ARMV6_M,
         "smaug_product=\"ntt\" would leak secrets: this core has no long multiplication"
     );
 };
+
+/// Whether the environment's flags give `name` no other value. `cfg` can ask only about values
+/// that it lists, so it never sees a misspelt one.
+const fn takes_only(name: &str, values: &[&str]) -> bool {
+    let flags = match (option_env!("CARGO_ENCODED_RUSTFLAGS"), option_env!("RUSTFLAGS")) {
+        (Some(flags), _) | (_, Some(flags)) => Some(flags),
+        _ => option_env!("CARGO_BUILD_RUSTFLAGS"),
+    };
+    let Some(flags) = flags else { return true };
+    let mut rest = flags.as_bytes();
+    while let [_, next @ ..] = rest {
+        if let Some([b'=', b'"', value @ ..]) = after(rest, name) {
+            let mut i = 0;
+            while i < values.len() && !matches!(after(value, values[i]), Some([b'"', ..])) {
+                i += 1;
+            }
+            if i == values.len() {
+                return false;
+            }
+        }
+        rest = next;
+    }
+    true
+}
+
+/// `strip_prefix`, for constants.
+const fn after<'a>(mut text: &'a [u8], prefix: &str) -> Option<&'a [u8]> {
+    let mut prefix = prefix.as_bytes();
+    while let ([a, more_text @ ..], [b, more_prefix @ ..]) = (text, prefix)
+        && *a == *b
+    {
+        (text, prefix) = (more_text, more_prefix);
+    }
+    if prefix.is_empty() { Some(text) } else { None }
+}

@@ -8,7 +8,8 @@ use crate::poly::{self, MAX_RANK, Multiplier, Operand, Poly};
 /// The widest one that the processor supports is chosen at run time. Building with
 /// `RUSTFLAGS='--cfg smaug_backend="avx2"'` rules out AVX-512, and `"portable"` leaves all vector
 /// code out. A processor that lacks the pinned back end gets the portable one. A name that is
-/// unknown, or impossible on the target, is a compile error.
+/// unknown, or impossible on the target, is a compile error. The compiler cannot see a misspelling in
+/// `.cargo/config.toml`, so check a pin from there with this function.
 ///
 /// ```
 /// println!("SMAUG-T runs on {}", smaug_t::backend());
