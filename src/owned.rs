@@ -23,7 +23,11 @@ impl<T: Zero, const IS_SECRET: bool> Default for Owned<T, IS_SECRET> {
     #[cfg(all(feature = "alloc", not(target_os = "none")))]
     #[inline(never)]
     fn default() -> Self {
-        Self(alloc::boxed::Box::new(T::ZERO))
+        // The barrier keeps this from becoming `calloc`, which bypasses glibc's per-thread cache.
+        Self(alloc::boxed::Box::write(
+            core::hint::black_box(alloc::boxed::Box::new_uninit()),
+            T::ZERO,
+        ))
     }
 
     #[cfg(not(all(feature = "alloc", not(target_os = "none"))))]
