@@ -21,16 +21,17 @@ pub(crate) fn wipe<T: Zero>(value: &mut T) {
 }
 
 /// The stack below an operation's buffers in an optimised build: sponges, kernels and spills.
-/// `scripts/constant-time` and `scripts/firmware` check these figures.
+/// `scripts/constant-time depths` and `scripts/firmware` measure these figures. On a host, opt-level
+/// z goes deepest.
 type Frames = [u8; match (TIGHT, cfg!(debug_assertions)) {
-    (false, _) => 8 << 10,
+    (false, _) => 11 << 10,
     (true, false) if cfg!(target_arch = "arm") => 2900,
     (true, false) => 4 << 10,
     (true, true) => 5 << 10,
 }];
 
-/// The same at opt-level 0, where a buffer may also be copied while it is set up.
-type UnoptimisedFrames = [u8; if TIGHT { 20 << 10 } else { 48 << 10 }];
+/// The same at opt-level 0, where a buffer or the result may also be copied while it is set up.
+type UnoptimisedFrames = [u8; if TIGHT { 20 << 10 } else { 56 << 10 }];
 
 /// Runs `operation`, then clears the registers and erases the stack that it used.
 ///
@@ -53,13 +54,22 @@ pub(crate) fn scrubbed_closely<Buffers, T>(is_measured: bool, operation: impl Fn
             clear_registers();
             let Self(_, is_optimised, is_measured) = *self;
             if is_measured {
-                erase_stack::<(Buffers, T, MeasuredFrames)>();
+                erase::<(Buffers, T, MeasuredFrames)>();
             } else if is_optimised {
-                erase_stack::<(Buffers, T, Frames)>();
+                erase::<(Buffers, T, Frames)>();
             } else {
-                erase_stack::<(Buffers, [T; 2], UnoptimisedFrames)>();
+                erase::<(Buffers, [T; 3], UnoptimisedFrames)>();
             }
         }
+    }
+
+    #[inline(always)]
+    fn erase<Room>() {
+        #[cfg(smaug_taint = "hooks")]
+        if crate::taint::harness_erases(size_of::<Room>()) {
+            return;
+        }
+        erase_stack::<Room>();
     }
 
     #[inline(never)]
@@ -67,6 +77,13 @@ pub(crate) fn scrubbed_closely<Buffers, T>(is_measured: bool, operation: impl Fn
         operation()
     }
 
+    // Arm promises that instructions take the same time on any data only while this bit is set.
+    #[cfg(all(target_arch = "aarch64", not(miri)))]
+    let dit = aarch64_dit::Dit::init();
+    #[cfg(all(target_arch = "aarch64", not(miri)))]
+    let _restores_dit = dit.enable();
+
+    crate::taint::announce_scrubbing();
     let is_optimised = is_optimised_with(&operation) && this_crate_is_optimised();
     let is_measured = is_measured && is_measured_build::<Buffers>();
     let _guard = Guard::<Buffers, T>(PhantomData, is_optimised, is_measured);
@@ -84,7 +101,8 @@ fn is_optimised_with<T>(_: &T) -> bool {
         depth()
     }
 
-    depth() == depth_through_a_call::<T>()
+    // A direct call would be inlined while this crate is compiled, by its profile.
+    depth() == const { depth_through_a_call::<T> as fn() -> usize }()
 }
 
 #[inline(never)]
@@ -158,6 +176,9 @@ fn clear_registers() {
             clobber_abi("C"),
             options(nomem, nostack),
         );
+        // Most other systems reserve this register, and the compiler then keeps no data in it.
+        #[cfg(any(all(target_os = "linux", not(target_env = "ohos")), target_os = "freebsd"))]
+        core::arch::asm!("mov x18, #0", out("x18") _, options(nomem, nostack));
     }
 }
 

@@ -51,7 +51,7 @@ macro_rules! private_keys {
 
             fn write_exact(&self, out: &mut [u8]) {
                 const { require_sizes::<S>() };
-                out.copy_from_slice(&self.to_expanded_bytes());
+                scrubbing(|| out.copy_from_slice(&self.to_expanded_bytes()));
             }
         }
 
