@@ -64,8 +64,8 @@ mod shuffled {
     #[derive(Clone, Copy)]
     pub(crate) struct Shuffled<'a>(pub &'a Seed);
 
-    const DECODING: u8 = 4;
-    const ENCODING: u8 = 5;
+    pub(super) const DECODING: u8 = 4;
+    pub(super) const ENCODING: u8 = 5;
 
     impl Shuffled<'_> {
         /// The order is off the stack while the caller multiplies.
@@ -79,6 +79,8 @@ mod shuffled {
             apart(|| {
                 let mut order = [0; N];
                 shuffle::order::<S::Suite>(backend, self.0, number, &mut order);
+                #[cfg(test)]
+                super::tests::spoil(self.0, number, &mut order);
                 work(&order);
             });
         }
@@ -113,5 +115,69 @@ mod shuffled {
                 encoding::decode_in_order::<S::P, _>(noisy, order, mu);
             });
         }
+    }
+}
+
+/// A true order changes no result. So these spoil one, and expect the result to change.
+#[cfg(all(test, feature = "hiding"))]
+mod tests {
+    use core::convert::Infallible;
+
+    use rand_core::{TryCryptoRng, TryRng, utils};
+
+    use super::shuffled::{DECODING, ENCODING};
+    use crate::hash::Seed;
+    use crate::params::SmaugSet;
+    use crate::{DecapsulationKey, HidingSet, Smaug128, Smaug192, Smaug256, Timer};
+
+    /// Makes the order visit one position only, if every byte of its seed is its number.
+    pub(super) fn spoil(seed: &Seed, number: u8, order: &mut [u8]) {
+        if *seed == [number; 32] {
+            order.fill(0);
+        }
+    }
+
+    /// Gives the seed that spoils this order.
+    struct Spoiling(u8);
+
+    impl TryRng for Spoiling {
+        type Error = Infallible;
+
+        fn try_next_u32(&mut self) -> Result<u32, Infallible> {
+            utils::next_word_via_fill(self)
+        }
+
+        fn try_next_u64(&mut self) -> Result<u64, Infallible> {
+            utils::next_word_via_fill(self)
+        }
+
+        fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
+            bytes.fill(self.0);
+            Ok(())
+        }
+    }
+
+    impl TryCryptoRng for Spoiling {}
+
+    fn follows_each_order<S: HidingSet<Seed = [u8; 64]> + SmaugSet>() {
+        let key = DecapsulationKey::<S>::from_seed(&[7; 64]);
+        let (ciphertext, sent) = key.encapsulation_key().encapsulate_with_rng(&mut Spoiling(0x5A));
+        for number in 0..8 {
+            let rng = &mut Spoiling(number);
+            let Ok(hidden) = DecapsulationKey::<S>::from_seed_hiding(&[7; 64], rng);
+            assert_eq!(hidden != key, usize::from(number) < S::PARAMS.k, "noise, order {number}");
+
+            let Ok(received) = key.decapsulate_hiding(rng, &ciphertext);
+            let is_used = [DECODING, ENCODING].contains(&number);
+            assert_eq!(received != sent, is_used, "message, order {number}");
+        }
+    }
+
+    #[test]
+    fn the_noise_and_the_message_follow_their_orders() {
+        follows_each_order::<Timer>();
+        follows_each_order::<Smaug128>();
+        follows_each_order::<Smaug192>();
+        follows_each_order::<Smaug256>();
     }
 }
