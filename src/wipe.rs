@@ -58,7 +58,7 @@ pub(crate) fn scrubbed_closely<Buffers, T>(is_measured: bool, operation: impl Fn
             } else if is_optimised {
                 erase::<(Buffers, T, Frames)>();
             } else {
-                erase::<(Buffers, [T; 3], UnoptimisedFrames)>();
+                erase::<(Buffers, [T; if TIGHT { 4 } else { 3 }], UnoptimisedFrames)>();
             }
         }
     }
