@@ -89,13 +89,13 @@ impl Findings {
         // Public: the caller receives the verdict.
         declassify(&mut verdict);
         // A result built on the stack, even `Ok`, carries stale secrets out in its unused bytes.
-        static VERDICTS: [Result<(), Error>; 5] = [
-            Ok(()),
-            Err(Error::WeakNoise),
-            Err(Error::ForeignPublicKey),
-            Err(Error::WrongWeight),
-            Err(Error::InvalidCode),
+        static VERDICTS: [&Result<(), Error>; 5] = [
+            &Ok(()),
+            &Err(Error::WeakNoise),
+            &Err(Error::ForeignPublicKey),
+            &Err(Error::WrongWeight),
+            &Err(Error::InvalidCode),
         ];
-        VERDICTS[usize::from(verdict).min(VERDICTS.len() - 1)]
+        *VERDICTS[usize::from(verdict).min(VERDICTS.len() - 1)]
     }
 }

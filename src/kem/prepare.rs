@@ -14,6 +14,7 @@ use crate::sampler::fixed_weight::Hwt;
 use crate::sampler::gaussian::DGaussian;
 use crate::sampler::matrix::{self, Column, ExpandA};
 use crate::simd::Backend;
+use crate::stack::apart;
 
 /// Prepares a public key from its bytes.
 #[inline(never)]
@@ -53,24 +54,26 @@ pub(super) fn key_gen<S: Instance, const K: usize>(
     );
     pke::sample_secret::<S, K>(backend, (&seed_sk, &hwt), sk, s);
 
-    let mut h_pk = PartialDigest::default();
-    for i in 0..K {
-        let (stored_seed, b): (&mut Seed, &mut Packed<S::Q, K>) = split_mut(pk);
-        *stored_seed = seed_a;
-        keep_column::<S, K>(backend, (&seed_a, &column), i, &mut out.a[i]);
-        let a = Matrix::Prepared(&out.a);
-        pke::public_polynomial::<S, K>(backend, Natural, a, s, (&seed_sk, &e), i, &mut b[i]);
-        backend.operand::<S::Q>(&b[i], &mut out.b[i]);
+    apart(|| {
+        let mut h_pk = PartialDigest::default();
+        for i in 0..K {
+            let (stored_seed, b): (&mut Seed, &mut Packed<S::Q, K>) = split_mut(pk);
+            *stored_seed = seed_a;
+            keep_column::<S, K>(backend, (&seed_a, &column), i, &mut out.a[i]);
+            let a = Matrix::Prepared(&out.a);
+            pke::public_polynomial::<S, K>(backend, Natural, a, s, (&seed_sk, &e), i, &mut b[i]);
+            backend.operand::<S::Q>(&b[i], &mut out.b[i]);
 
-        let next_column = seeded(&seed_a, column.request(i + 1));
-        h_pk.take_part::<S::Suite, Seed, <S::Q as Width>::Packed, K>(
-            backend,
-            pk,
-            i,
-            next_column,
-            &mut out.hash,
-        );
-    }
+            let next_column = seeded(&seed_a, column.request(i + 1));
+            h_pk.take_part::<S::Suite, Seed, <S::Q as Width>::Packed, K>(
+                backend,
+                pk,
+                i,
+                next_column,
+                &mut out.hash,
+            );
+        }
+    });
 }
 
 #[inline(always)]

@@ -9,8 +9,8 @@ use core::arch::asm;
 use core::hint::black_box;
 
 use probes::exchange::{self, Keys, Meter, Secrets, Unmetered};
-use probes::stack;
-use smaug_t::{HidingSet, Smaug128, Smaug192, Smaug256, Timer};
+use probes::stack::{self, Footprint};
+use smaug_t::{Smaug128, Smaug192, Smaug256, Timer};
 
 #[allow(dead_code, reason = "only the plugin digests")]
 #[path = "../../../../../checks/tracer/src/protocol.rs"]
@@ -22,31 +22,34 @@ struct Input {
     secrets: Secrets,
 }
 
-/// Records the most stack that any operation left unerased.
-struct Residue(usize);
+/// Writes the depth of each operation, and how much of it is not erased, as two words.
+struct Depths;
 
-impl Meter for Residue {
+impl Meter for Depths {
     fn run<T>(&mut self, _: &'static str, work: &mut dyn FnMut() -> T) -> T {
         let bottom = stack::pointer().wrapping_byte_sub(256 << 10);
         // SAFETY: QEMU maps megabytes of stack.
-        self.0 = self.0.max(unsafe { stack::footprint(bottom, work) }.unerased);
+        let Footprint { depth, unerased, .. } = unsafe { stack::footprint(bottom, work) };
+        let words = [depth, unerased];
+        // SAFETY: `words` has the length given.
+        unsafe { system_call(WRITE, [1, &raw const words as usize, size_of_val(&words)]) };
         work()
     }
 }
 
-/// The most stack that an operation of any form leaves unerased.
-fn unerased<S: HidingSet<Seed = [u8; 64]>>(secrets: &Secrets) -> usize {
-    let mut residue = Residue(0);
-    let forms: [fn(&Secrets, &mut Residue) -> Keys; 4] = [
-        exchange::borrowed::<S>,
-        exchange::hiding::<S>,
-        exchange::owned::<S>,
-        exchange::prepared::<S>,
+/// What a set erases differs from another's only by its buffers, so the largest stands for all.
+/// Only a prepared key has no such buffer, and there the smallest has the least to spare.
+fn write_depths(secrets: &Secrets) {
+    let forms: [fn(&Secrets, &mut Depths) -> Keys; 5] = [
+        exchange::borrowed::<Smaug256>,
+        exchange::hiding::<Smaug256>,
+        exchange::owned::<Smaug256>,
+        exchange::prepared::<Smaug256>,
+        exchange::prepared::<Timer>,
     ];
     for exchange in forms {
-        assert!(exchange(secrets, &mut residue).is_some_and(|[sent, received]| sent == received));
+        assert!(exchange(secrets, &mut Depths).is_some_and(|[sent, received]| sent == received));
     }
-    residue.0
 }
 
 /// Runs `work` between the marks of the tracing plugin.
@@ -58,8 +61,7 @@ fn traced<T>(work: impl FnOnce() -> T) {
     mark(protocol::STOP);
 }
 
-/// Returns the exit status.
-fn perform(Input { task, secrets }: &Input) -> usize {
+fn perform(Input { task, secrets }: &Input) {
     let word = u64::from_le_bytes(*secrets.seed.first_chunk().unwrap());
     match task {
         b't' => traced(|| exchange::borrowed::<Timer>(secrets, &mut Unmetered)),
@@ -69,14 +71,12 @@ fn perform(Input { task, secrets }: &Input) -> usize {
         b'h' => traced(|| exchange::hiding::<Timer>(secrets, &mut Unmetered)),
         b'H' => traced(|| exchange::hiding::<Smaug256>(secrets, &mut Unmetered)),
         b'k' => assert!(probes::known::all_sets_match(1)),
-        b'r' => return unerased::<Timer>(secrets).max(unerased::<Smaug256>(secrets)).min(254),
         // Planted leaks, to show that the checks can see one.
         b'B' => traced(|| (0..secrets.damage).for_each(|step| _ = black_box(step))),
         b'I' => traced(|| black_box(&[0u8; 256])[usize::from(secrets.seed[0])]),
         b'M' => traced(|| word.wrapping_mul(black_box(word))),
         _ => unreachable!(),
     }
-    0
 }
 
 #[unsafe(no_mangle)]
@@ -86,7 +86,12 @@ extern "C" fn _start() -> ! {
     // SAFETY: `input` has the length given, and any bytes are valid in it.
     let read = unsafe { system_call(READ, [0, &raw mut input as usize, size_of::<Input>()]) };
     assert!(read == size_of::<Input>());
-    exit(perform(&input))
+    if cfg!(feature = "depths-only") || input.task == b'd' {
+        write_depths(&input.secrets);
+    } else {
+        perform(&input);
+    }
+    exit(0)
 }
 
 #[panic_handler]
@@ -95,6 +100,7 @@ fn panic(_: &core::panic::PanicInfo<'_>) -> ! {
 }
 
 const READ: usize = if cfg!(target_arch = "arm") { 3 } else { 63 };
+const WRITE: usize = if cfg!(target_arch = "arm") { 4 } else { 64 };
 const EXIT: usize = if cfg!(target_arch = "arm") { 1 } else { 93 };
 
 fn exit(status: usize) -> ! {
