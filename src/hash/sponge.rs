@@ -72,11 +72,11 @@ impl Sponge {
 pub(super) fn hash(function: Function, input: [&[u8]; 2], mut output: &mut [u8]) {
     let ((rate, padding), mut state) = (parameters(function), [0; 25]);
     Keccak::new().with_f1600(move |permute| {
-        let (mut block, mut is_absorbed) = (0, false);
+        let (mut start, mut is_absorbed) = (0, false);
         while !output.is_empty() {
-            is_absorbed = is_absorbed || absorb(rate, padding, input, block, &mut state);
+            is_absorbed = is_absorbed || absorb(rate, padding, input, start, &mut state);
             permute(&mut state);
-            block += 1;
+            start += rate;
             if is_absorbed {
                 let len = output.len().min(8 * rate);
                 let part;
@@ -87,17 +87,17 @@ pub(super) fn hash(function: Function, input: [&[u8]; 2], mut output: &mut [u8])
     });
 }
 
-/// Adds one block of the input to `state`. Returns whether it was the last, with the padding.
+/// Adds the block that begins at word `start` of the input to `state`. Returns whether it was the
+/// last, with the padding.
 #[inline(always)]
 fn absorb(
     rate: usize,
     padding: u8,
     input: [&[u8]; 2],
-    block: usize,
+    start: usize,
     state: &mut State1600,
 ) -> bool {
     let (first, (second, odd_bytes)) = (input[0].as_chunks().0, input[1].as_chunks());
-    let start = block * rate;
     let second = &second[start.saturating_sub(first.len()).min(second.len())..];
     let first = &first[start.min(first.len())..];
 
@@ -114,7 +114,7 @@ fn absorb(
 #[inline(always)]
 fn absorb_whole(rate: usize, padding: u8, input: [&[u8]; 2], block: usize, state: &mut State1600) {
     let mut words = [0; 25];
-    absorb(rate, padding, input, block, &mut words);
+    absorb(rate, padding, input, block * rate, &mut words);
     zip(state, &words).for_each(|(word, input)| *word ^= input);
 }
 
