@@ -21,7 +21,7 @@ pub trait Jobs<Context = ()> {
     fn after(&mut self, task: Task, state: &State1600);
 
     /// Computes the same hashes one by one.
-    fn run_in_order<H: Suite>(&mut self, context: &Context, hash: &mut (impl Hasher + ?Sized));
+    fn run_in_order<H: Suite>(&mut self, context: &Context, hash: &mut impl Hasher);
 }
 
 /// Bytes to hash: known ones, or the output of a hash.
@@ -37,7 +37,7 @@ impl<T: Flat> Jobs for &T {
     inlined! {
         fn before<H: Suite>(&self, _: &(), _: Task, _: &mut State1600) {}
         fn after(&mut self, _: Task, _: &State1600) {}
-        fn run_in_order<H: Suite>(&mut self, _: &(), _: &mut (impl Hasher + ?Sized)) {}
+        fn run_in_order<H: Suite>(&mut self, _: &(), _: &mut impl Hasher) {}
     }
 }
 
@@ -124,7 +124,7 @@ impl<const F: u8, A: Input, B: Input, O: Flat, P: BorrowMut<O>> Jobs for Hash<F,
     }
 
     #[inline(always)]
-    fn run_in_order<H: Suite>(&mut self, _: &(), hash: &mut (impl Hasher + ?Sized)) {
+    fn run_in_order<H: Suite>(&mut self, _: &(), hash: &mut impl Hasher) {
         let (Self(a, b, output, _), _) = (self, Self::SPONGE);
         a.run_in_order::<H>(&(), hash);
         b.run_in_order::<H>(&(), hash);
@@ -161,7 +161,7 @@ impl<C, J: Jobs<C>, const N: usize> Jobs<C> for [J; N] {
     }
 
     #[inline(always)]
-    fn run_in_order<H: Suite>(&mut self, context: &C, hash: &mut (impl Hasher + ?Sized)) {
+    fn run_in_order<H: Suite>(&mut self, context: &C, hash: &mut impl Hasher) {
         for jobs in self {
             jobs.run_in_order::<H>(context, hash);
         }
@@ -187,7 +187,7 @@ macro_rules! tuples {
             }
 
             #[inline(always)]
-            fn run_in_order<H: Suite>(&mut self, context: &C, hash: &mut (impl Hasher + ?Sized)) {
+            fn run_in_order<H: Suite>(&mut self, context: &C, hash: &mut impl Hasher) {
                 $(self.$index.run_in_order::<H>(context, hash);)*
             }
         }

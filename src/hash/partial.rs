@@ -86,7 +86,7 @@ impl<T: Flat, Done, New> Jobs for Resumed<'_, T, Done, New> {
 
     /// One by one, there is nothing to gain from an early start.
     #[inline(always)]
-    fn run_in_order<H: Suite>(&mut self, _: &(), hash: &mut (impl Hasher + ?Sized)) {
+    fn run_in_order<H: Suite>(&mut self, _: &(), hash: &mut impl Hasher) {
         if Self::END == Self::SPONGE.blocks {
             hash(Function::Digest, [&[], flat(self.1)], self.2);
         }

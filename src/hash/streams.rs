@@ -100,7 +100,7 @@ impl<F: Family, const COUNT: usize> Jobs<Seed> for Request<'_, F, COUNT> {
     }
 
     #[inline(always)]
-    fn run_in_order<H: Suite>(&mut self, seed: &Seed, hash: &mut (impl Hasher + ?Sized)) {
+    fn run_in_order<H: Suite>(&mut self, seed: &Seed, hash: &mut impl Hasher) {
         for (index, stream) in self.0.0.as_flattened_mut().iter_mut().enumerate() {
             hash(F::FUNCTION, [seed, flat(&F::suffix(self.1, index))], flat_mut(stream));
         }
@@ -148,11 +148,10 @@ impl<const HALF: usize, I: Input, J: Jobs<Seed>> Jobs for Seeded<HALF, I, J> {
     }
 
     #[inline(always)]
-    fn run_in_order<H: Suite>(&mut self, _: &(), hash: &mut (impl Hasher + ?Sized)) {
+    fn run_in_order<H: Suite>(&mut self, _: &(), hash: &mut impl Hasher) {
         self.0.run_in_order::<H>(&(), hash);
         if WIDE {
-            let seed = half::<HALF, _>(self.0.value());
-            H::with_seed(seed, |hash| self.1.run_in_order::<H>(seed, hash));
+            H::streams(half::<HALF, _>(self.0.value()), &mut self.1);
         }
     }
 }

@@ -5,7 +5,7 @@ use sha3::{Sha3_256, Sha3_512};
 use shake::digest::{ExtendableOutput, FixedOutput, Update, XofReader};
 use shake::{Shake128, Shake256};
 
-use super::{Seed, sponge};
+use super::{Jobs, Seed, sponge};
 use crate::target::COMPACT;
 
 /// A hash function by its role. The [`Suite`] decides what fills the role.
@@ -37,7 +37,7 @@ pub trait Hasher: FnMut(Function, [&[u8]; 2], &mut [u8]) {}
 impl<F: FnMut(Function, [&[u8]; 2], &mut [u8])> Hasher for F {}
 
 /// A choice of symmetric primitives.
-pub trait Suite: 'static {
+pub trait Suite: Sized + 'static {
     /// Whether the roles have the Keccak functions that [`Function`] names.
     const IS_KECCAK: bool;
     /// The state after a customisation block, if the suite has cSHAKE in the place of SHAKE.
@@ -49,10 +49,10 @@ pub trait Suite: 'static {
     /// The suite's [`Hasher`]. The first part is a whole number of 64-bit words.
     fn hash(function: Function, input: [&[u8]; 2], output: &mut [u8]);
 
-    /// Lends `work` a hasher for streams of this seed, which may share their set-up.
+    /// Computes streams of one seed in order. They may share their set-up.
     #[inline(always)]
-    fn with_seed(_: &Seed, work: impl FnOnce(&mut dyn Hasher)) {
-        work(&mut Self::hash);
+    fn streams(seed: &Seed, streams: &mut impl Jobs<Seed>) {
+        streams.run_in_order::<Self>(seed, &mut Self::hash);
     }
 }
 

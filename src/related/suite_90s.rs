@@ -29,7 +29,7 @@ use ctr::{CtrCore, flavors::Ctr32BE};
 use hybrid_array::Array;
 use sha2::{Sha256, Sha512};
 
-use crate::hash::{Function, Hasher, Seed, Suite, fixed_digest};
+use crate::hash::{Function, Hasher, Jobs, Seed, Suite, fixed_digest};
 use crate::keys::kem_set;
 use crate::params::{Smaug128, Smaug192, Smaug256, SmaugSet, Timer};
 use crate::sets::row;
@@ -48,7 +48,7 @@ impl<const TAGGED: bool> Suite for AesSha2<TAGGED> {
         match function {
             Function::PublicStream | Function::SecretStream => {
                 let seed = input[0].first_chunk().expect("a stream starts from a seed");
-                Self::with_seed(seed, |hash| hash(function, input, output));
+                under_key::<TAGGED>(seed, (function, input, output));
             }
             _ if output.len() > 32 => fixed_digest::<Sha512>(input, output),
             _ => fixed_digest::<Sha256>(input, output),
@@ -56,8 +56,31 @@ impl<const TAGGED: bool> Suite for AesSha2<TAGGED> {
     }
 
     /// Scheduling a key and loading it into vectors costs as much as a whole stream.
-    fn with_seed(seed: &Seed, work: impl FnOnce(&mut dyn Hasher)) {
-        Aes256Enc::new(seed.into()).encrypt_with_backend(KeyStreams::<_, TAGGED>(work));
+    fn streams(seed: &Seed, streams: &mut impl Jobs<Seed>) {
+        under_key::<TAGGED>(seed, (seed, streams));
+    }
+}
+
+fn under_key<const TAGGED: bool>(seed: &Seed, wanted: impl Wanted) {
+    Aes256Enc::new(seed.into()).encrypt_with_backend(KeyStreams::<_, TAGGED>(wanted));
+}
+
+/// Streams of one key. A closure would do, but only what is inlined gets the AES instructions.
+trait Wanted {
+    fn compute(self, hash: impl Hasher);
+}
+
+impl Wanted for (Function, [&[u8]; 2], &mut [u8]) {
+    #[inline(always)]
+    fn compute(self, mut hash: impl Hasher) {
+        hash(self.0, self.1, self.2);
+    }
+}
+
+impl<J: Jobs<Seed>> Wanted for (&Seed, &mut J) {
+    #[inline(always)]
+    fn compute(self, mut hash: impl Hasher) {
+        self.1.run_in_order::<AesSha2<true>>(self.0, &mut hash);
     }
 }
 
@@ -67,23 +90,25 @@ impl<W, const TAGGED: bool> BlockSizeUser for KeyStreams<W, TAGGED> {
     type BlockSize = U16;
 }
 
-impl<W: FnOnce(&mut dyn Hasher), const TAGGED: bool> BlockCipherEncClosure
-    for KeyStreams<W, TAGGED>
-{
+impl<W: Wanted, const TAGGED: bool> BlockCipherEncClosure for KeyStreams<W, TAGGED> {
     #[inline(always)]
     fn call<B: BlockCipherEncBackend<BlockSize = U16>>(self, backend: &B) {
         let mut batch = ParBlocks::<B>::default();
-        self.0(&mut |_, [_, suffix]: [&[u8]; 2], output: &mut [u8]| {
-            let mut counter = [0; 16];
-            counter[..suffix.len()].copy_from_slice(suffix);
-            counter[11] = if TAGGED { suffix.len() as u8 } else { 0 };
-            let mut ctr = CtrCore::<_, Ctr32BE>::inner_iv_init(Loaded(backend), &counter.into());
-            // Whole batches, even for a short stream: single blocks are slow unless they inline.
-            for chunk in output.chunks_mut(size_of_val(&batch)) {
-                ctr.write_keystream_blocks(&mut batch);
-                chunk.copy_from_slice(&Array::slice_as_flattened(&batch)[..chunk.len()]);
-            }
-        });
+        self.0.compute(
+            #[inline(always)]
+            |_, [_, suffix]: [&[u8]; 2], output: &mut [u8]| {
+                let mut counter = [0; 16];
+                counter[..suffix.len()].copy_from_slice(suffix);
+                counter[11] = if TAGGED { suffix.len() as u8 } else { 0 };
+                let mut ctr =
+                    CtrCore::<_, Ctr32BE>::inner_iv_init(Loaded(backend), &counter.into());
+                // Whole batches, even for a short stream: single blocks are slow unless they inline.
+                for chunk in output.chunks_mut(size_of_val(&batch)) {
+                    ctr.write_keystream_blocks(&mut batch);
+                    chunk.copy_from_slice(&Array::slice_as_flattened(&batch)[..chunk.len()]);
+                }
+            },
+        );
     }
 }
 
