@@ -31,7 +31,7 @@ type Frames = [u8; match (TIGHT, cfg!(debug_assertions)) {
 }];
 
 /// The same at opt-level 0, where a buffer or the result may also be copied while it is set up.
-type UnoptimisedFrames = [u8; if TIGHT { 20 << 10 } else { 56 << 10 }];
+type UnoptimisedFrames = [u8; if TIGHT { 20 << 10 } else { 82 << 10 }];
 
 /// Runs `operation`, then clears the registers and erases the stack that it used.
 ///
