@@ -12,7 +12,7 @@ use core::mem::MaybeUninit;
 use zeroize::optimization_barrier;
 
 use crate::bytes::Zero;
-use crate::target::TIGHT;
+use crate::target::{TIGHT, WIDE};
 
 /// Overwrites a value with stores that the compiler may not drop.
 pub(crate) fn wipe<T: Zero>(value: &mut T) {
@@ -30,8 +30,19 @@ type Frames = [u8; match (TIGHT, cfg!(debug_assertions)) {
     (true, true) => 5 << 10,
 }];
 
-/// The same at opt-level 0, where a buffer or the result may also be copied while it is set up.
-type UnoptimisedFrames = [u8; if TIGHT { 20 << 10 } else { 82 << 10 }];
+/// The buffers and the frames at opt-level 0, where a buffer may also be copied while it is set up.
+/// Vector kernels then dwarf the buffers, so one depth serves all and fits a thread of 128 KiB.
+type Unoptimised<Buffers> = (
+    [Buffers; !WIDE as usize],
+    [u8; match (TIGHT, WIDE) {
+        (true, _) => 20 << 10,
+        (_, false) => 56 << 10,
+        (_, true) => 104 << 10,
+    }],
+);
+
+/// How often an unoptimised operation may copy its result. On the heap, a key is only pointers.
+const COPIES: usize = if cfg!(all(feature = "alloc", not(target_os = "none"))) { 1 } else { 3 };
 
 /// Runs `operation`, then clears the registers and erases the stack that it used.
 ///
@@ -49,7 +60,7 @@ pub(crate) fn scrubbed<Buffers, T>(operation: impl FnOnce() -> T) -> T {
             if self.1 {
                 erase::<(Buffers, T, Frames)>();
             } else {
-                erase::<(Buffers, [T; 3], UnoptimisedFrames)>();
+                erase::<(Unoptimised<Buffers>, [T; COPIES])>();
             }
         }
     }

@@ -38,8 +38,9 @@ fn single_use<S: smaug_t::related::single_use::SingleUseSet>() {
     let key =
         on_small_thread(|| SingleUseKey::<S>::from_expanded_bytes(&key.into_expanded_bytes()));
     let key = key.unwrap();
-    let (ciphertext, sent) = on_small_thread(|| key.encapsulation_key().encapsulate_with_rng(rng));
-    assert_eq!(on_small_thread(|| key.decapsulate(&ciphertext)), sent);
+    // Boxed, or the thread's own code would copy the ciphertext from frame to frame.
+    let sent = on_small_thread(|| Box::new(key.encapsulation_key().encapsulate_with_rng(rng)));
+    assert_eq!(on_small_thread(|| key.decapsulate(&sent.0)), sent.1);
 }
 
 #[test]
