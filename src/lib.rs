@@ -88,6 +88,7 @@ mod scheme;
 mod self_test;
 mod sets;
 mod simd;
+mod stack;
 mod taint;
 mod target;
 #[cfg(test)]

@@ -5,13 +5,13 @@
 
 #![allow(unsafe_code)]
 
-use core::hint::black_box;
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 
 use zeroize::optimization_barrier;
 
 use crate::bytes::Zero;
+use crate::stack::{MeasuredFrames, depth, is_measured_build};
 use crate::target::{TIGHT, WIDE};
 
 /// Overwrites a value with stores that the compiler may not drop.
@@ -50,14 +50,23 @@ const COPIES: usize = if cfg!(all(feature = "alloc", not(target_os = "none"))) {
 /// result goes straight to the caller's return slot, so it leaves no copy here.
 #[inline(always)]
 pub(crate) fn scrubbed<Buffers, T>(operation: impl FnOnce() -> T) -> T {
+    scrubbed_closely::<Buffers, T>(false, operation)
+}
+
+/// [`scrubbed`] that erases less where it can, if [`MeasuredFrames`] holds for the operation.
+#[inline(always)]
+pub(crate) fn scrubbed_closely<Buffers, T>(is_measured: bool, operation: impl FnOnce() -> T) -> T {
     /// Also scrubs if the caller's generator panics.
-    struct Guard<Buffers, T>(PhantomData<(Buffers, T)>, bool);
+    struct Guard<Buffers, T>(PhantomData<(Buffers, T)>, bool, bool);
 
     impl<Buffers, T> Drop for Guard<Buffers, T> {
         #[inline(always)]
         fn drop(&mut self) {
             clear_registers();
-            if self.1 {
+            let Self(_, is_optimised, is_measured) = *self;
+            if is_measured {
+                erase::<(Buffers, T, MeasuredFrames)>();
+            } else if is_optimised {
                 erase::<(Buffers, T, Frames)>();
             } else {
                 erase::<(Unoptimised<Buffers>, [T; COPIES])>();
@@ -87,22 +96,17 @@ pub(crate) fn scrubbed<Buffers, T>(operation: impl FnOnce() -> T) -> T {
 
     crate::taint::announce_scrubbing();
     let is_optimised = is_optimised_with(&operation) && this_crate_is_optimised();
-    let _guard = Guard::<Buffers, T>(PhantomData, is_optimised);
+    let is_measured = is_measured && is_measured_build::<Buffers>();
+    let _guard = Guard::<Buffers, T>(PhantomData, is_optimised, is_measured);
     in_own_frame(operation)
 }
 
 /// Whether the crate that compiles code generic over `T` is optimised. That is the user's crate,
 /// whose profile may differ from ours, and no `cfg` tells the opt-level of either. So this asks
 /// whether a trivial call was inlined.
-#[inline(always)]
+#[inline(never)]
 #[allow(clippy::extra_unused_type_parameters, reason = "it decides which crate compiles this")]
 fn is_optimised_with<T>(_: &T) -> bool {
-    #[inline(never)]
-    fn depth() -> usize {
-        let local = 0u8;
-        core::ptr::from_ref(black_box(&local)).addr()
-    }
-
     #[inline]
     fn depth_through_a_call<T>() -> usize {
         depth()

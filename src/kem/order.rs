@@ -6,6 +6,7 @@ use crate::hash::Seed;
 use crate::poly::Poly;
 use crate::sampler::gaussian::{self, DGaussian};
 use crate::simd::Backend;
+use crate::stack::apart;
 
 pub(crate) trait Order: Copy {
     /// Replaces `sum` by polynomial `i` of `e`, less `sum`.
@@ -41,7 +42,7 @@ impl Order for Natural {
 
     #[inline(always)]
     fn add_message<S: Instance>(self, backend: Backend, mu: &S::Message, sum: &mut Poly) {
-        encoding::add_message::<S::Q, _>(backend, mu, sum);
+        apart(|| encoding::add_message::<S::Q, _>(backend, mu, sum));
     }
 
     #[inline(always)]
@@ -67,17 +68,19 @@ mod shuffled {
     const ENCODING: u8 = 5;
 
     impl Shuffled<'_> {
-        /// Out of line, so that the order is off the stack while the caller multiplies.
-        #[inline(never)]
+        /// The order is off the stack while the caller multiplies.
+        #[inline(always)]
         fn with_order<S: Instance>(
             self,
             backend: Backend,
             number: u8,
             work: impl FnOnce(&[u8; N]),
         ) {
-            let mut order = [0; N];
-            shuffle::order::<S::Suite>(backend, self.0, number, &mut order);
-            work(&order);
+            apart(|| {
+                let mut order = [0; N];
+                shuffle::order::<S::Suite>(backend, self.0, number, &mut order);
+                work(&order);
+            });
         }
     }
 
