@@ -3,8 +3,8 @@
 use core::fmt::Debug;
 use core::slice;
 
-/// Plain data with an all-zero value.
-pub trait Zero: Copy + Send + Sync + 'static {
+/// Data with an all-zero value.
+pub trait Zero: Clone + Send + Sync + 'static {
     /// The value.
     const ZERO: Self;
 }
@@ -41,7 +41,7 @@ macro_rules! always_copy {
 pub(crate) use always_copy;
 
 /// A byte, or an array of such things.
-pub trait Flat: Zero {
+pub trait Flat: Zero + Copy {
     /// As many values as `bytes` holds.
     fn cut(bytes: &[u8]) -> &[Self];
     /// Likewise.

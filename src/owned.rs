@@ -38,11 +38,18 @@ impl<T: Zero, const IS_SECRET: bool> Default for Owned<T, IS_SECRET> {
 }
 
 /// A secret passes through registers here, so its owner scrubs.
-impl<T: Zero, const IS_SECRET: bool> Clone for Owned<T, IS_SECRET> {
+impl<T: Zero + Copy> Clone for Secret<T> {
     fn clone(&self) -> Self {
         let mut clone = Self::default();
         copy::<T>(self, &mut clone);
         clone
+    }
+}
+
+impl<T: Zero> Clone for Public<T> {
+    #[inline(never)]
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 

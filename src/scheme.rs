@@ -232,7 +232,7 @@ pub trait Scheme: Sized + 'static {
     /// What is worth computing once for an encapsulation key.
     type PreparedPublic: Zero;
     /// Likewise for the secret part of a decapsulation key.
-    type PreparedSecret: Zero;
+    type PreparedSecret: Zero + Copy;
 
     /// The buffers of making, checking or preparing a key, for [`scrubbed`](crate::wipe::scrubbed).
     type KeyStack;

@@ -86,6 +86,9 @@ pub fn algorithms<S: ParameterSet>() -> Vec<Named<Fixture<S>>> {
             keep(&DecapsulationKeyRef::<S>::from_expanded_bytes(f.damaged.as_ref()))
         }),
         ("prepared from_seed", |f| keep(&PreparedDecapsulationKey::<S>::from_seed(&f.seeds[0]))),
+        ("new prepared key, first decapsulation", |f| {
+            keep(&PreparedDecapsulationKey::<S>::from_seed(&f.seeds[0]).decapsulate(&f.accepted[0]))
+        }),
         ("prepared import", |f| {
             keep(&PreparedDecapsulationKey::<S>::from_expanded_bytes(&f.expanded))
         }),

@@ -8,7 +8,7 @@
 //! compile time. Four Keccak states cost little more than one, and the plan keeps them all busy.
 
 mod jobs;
-mod partial;
+mod memo;
 mod plan;
 mod slots;
 mod sponge;
@@ -18,7 +18,7 @@ mod suite;
 mod tests;
 
 pub(crate) use self::jobs::{Input, Jobs, derive, digest, digest_of, stream, wide_digest};
-pub(crate) use self::partial::PartialDigest;
+pub(crate) use self::memo::Memo;
 #[cfg(feature = "ml-kem")]
 pub(crate) use self::streams::seeded_by_second_half;
 pub(crate) use self::streams::{Family, Seed, Streams, seeded};

@@ -79,21 +79,14 @@ fn planned_hashes_around_each_block_boundary() {
 }
 
 #[test]
-fn a_digest_in_parts() {
-    let (mut input, whole) = ([0; 32 + 3 * 352], pattern::<{ 32 + 3 * 352 }>());
-    let (mut partial, mut output) = (PartialDigest::default(), [0; 32]);
-    for i in 0..3 {
-        let written = 32 + (i + 1) * 352;
-        input[..written].copy_from_slice(&whole[..written]);
-        partial.take_part::<Fips202, [u8; 32], [u8; 352], 3>(
-            Backend::widest(0),
-            &input,
-            i,
-            (),
-            &mut output,
-        );
-    }
-    assert_eq!(output, expected(Function::Digest, [&whole, &[]]));
+fn a_memo_is_skipped_once_and_then_kept() {
+    let (memo, input) = (Memo::ZERO, pattern::<200>());
+    assert_eq!([memo.skip_once(), memo.skip_once()], [true, false]);
+    let digest = expected(Function::Digest, [&input, &[]]);
+    assert_eq!(memo.get::<Fips202>(Backend::widest(0), &input), digest);
+    let clone = memo.clone();
+    assert!(!clone.skip_once());
+    assert_eq!(clone.get::<Fips202>(Backend::widest(0), &[0u8; 0]), digest);
 }
 
 /// The steps of a plan, and how many of them permute more than one state.

@@ -3,7 +3,7 @@
 use super::Instance;
 use super::pke::{Packed, parse_public};
 use crate::bytes::{Zero, always_copy};
-use crate::hash::{Family, Input, Jobs, Seed, digest_of, seeded};
+use crate::hash::{Family, Input, Jobs, Memo, Seed, digest_of, seeded};
 use crate::poly::pack::{self, Width};
 use crate::poly::{self, Multiplier, Operand, Poly};
 use crate::sampler::matrix::{self, Entry, ExpandA};
@@ -11,21 +11,21 @@ use crate::simd::Backend;
 use crate::target::WIDE;
 
 /// A public key, ready to multiply, and `H(pk)`.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct PreparedKey<const K: usize> {
     /// `A`, column by column.
     pub a: [[Operand; K]; K],
     pub b: [Operand; K],
-    pub hash: [u8; 32],
+    pub hash: Memo,
 }
 
 impl<const K: usize> Zero for PreparedKey<K> {
     const ZERO: Self = Self { a: Zero::ZERO, b: Zero::ZERO, hash: Zero::ZERO };
 }
 
-/// A public key in either of its forms: a [`PackedKey`] or a [`PreparedKey`].
+/// A public key in either of its forms: a [`PackedKey`], or a [`PreparedKey`] with `H(pk)`.
 pub(crate) trait Recipient<S: Instance, const K: usize> {
-    /// `H(pk)`, and the hashes that expand `A`. A prepared key has neither left to do.
+    /// `H(pk)`, and the hashes that expand `A`. A prepared key has none of those left.
     fn hashes(&mut self) -> (impl Input + Clone, impl Jobs);
 
     /// `pk = (A, b)`, once the hashes of `A` have been run.
@@ -52,15 +52,15 @@ impl<S: Instance, const K: usize> Recipient<S, K> for PackedKey<'_, S, K> {
     }
 }
 
-impl<S: Instance, const K: usize> Recipient<S, K> for &PreparedKey<K> {
+impl<S: Instance, const K: usize, H: Input + Clone> Recipient<S, K> for (&PreparedKey<K>, H) {
     #[inline(always)]
     fn hashes(&mut self) -> (impl Input + Clone, impl Jobs) {
-        (&self.hash, ())
+        (self.1.clone(), ())
     }
 
     #[inline(always)]
     fn parts(&self) -> (Matrix<'_, S, K>, Vector<'_, S::Q, K>) {
-        (Matrix::Prepared(&self.a), Vector::Prepared(&self.b))
+        (Matrix::Prepared(&self.0.a), Vector::Prepared(&self.0.b))
     }
 }
 

@@ -27,7 +27,7 @@ use self::linear::{PackedKey, PreparedKey};
 use self::order::{Natural, Order};
 use crate::bytes::Zero;
 use crate::error::Error;
-use crate::hash::{Seed, Suite};
+use crate::hash::{Seed, Suite, digest_of};
 use crate::params::SmaugSet;
 use crate::poly::pack::Width;
 use crate::poly::{Multiplier, Operand, Poly};
@@ -103,7 +103,7 @@ impl<S: Instance, const K: usize> Scheme for Kem<S, K> {
     #[inline(always)]
     fn check_secret(backend: Backend, sk: SecretKey<'_, Self>, _: &[u8; 0]) -> Result<(), Error> {
         match sk.public.prepared {
-            Some(pk) => key_check::check(backend, sk, pk),
+            Some(pk) => key_check::check(backend, sk, (pk, digest_of(sk.public.bytes))),
             None => key_check::check(
                 backend,
                 sk,
@@ -126,8 +126,9 @@ impl<S: Instance, const K: usize> Scheme for Kem<S, K> {
         pk: PublicKey<'_, Self>,
         requests: &mut [Encapsulation<'_, Self>; N],
     ) {
-        if let Some(pk) = pk.prepared {
-            return fo::encap(backend, pk, requests);
+        if let Some(prepared) = pk.prepared {
+            let h_pk = prepared.hash.get::<S::Suite>(backend, pk.bytes);
+            return fo::encap(backend, (prepared, &h_pk), requests);
         }
         for request in requests {
             fo::encap(
@@ -156,11 +157,16 @@ impl<S: Instance, const K: usize> Kem<S, K> {
         sk: SecretKey<'_, Self>,
         requests: &mut [Decapsulation<'_, Self>; N],
     ) {
-        if let Some(pk) = sk.public.prepared {
-            return fo::decap(backend, order, sk, pk, requests);
+        let PublicKey { bytes, prepared } = sk.public;
+        if let Some(prepared) = prepared {
+            if const { N == 1 } && prepared.hash.skip_once() {
+                return fo::decap(backend, order, sk, (prepared, digest_of(bytes)), requests);
+            }
+            let h_pk = prepared.hash.get::<S::Suite>(backend, bytes);
+            return fo::decap(backend, order, sk, (prepared, &h_pk), requests);
         }
         for request in requests {
-            let pk = PackedKey(sk.public.bytes, &mut [Column::<S::Q, K>::ZERO; K]);
+            let pk = PackedKey(bytes, &mut [Column::<S::Q, K>::ZERO; K]);
             fo::decap(backend, order, sk, pk, array::from_mut(request));
         }
     }

@@ -84,6 +84,11 @@ pub fn every_form_of_key_agrees<S: ParameterSet>() {
                 for prepared in &prepared {
                     assert_eq!(prepared.decapsulate(ciphertext), expected);
                 }
+                // A new key hashes its public half in the first use, and keeps that in the second.
+                let new = PreparedDecapsulationKey::<S>::from_seed(&seed);
+                for _ in 0..3 {
+                    assert_eq!(new.decapsulate(ciphertext), expected);
+                }
                 borrowed.decapsulate_in_place(ciphertext.as_bytes(), &mut in_place).unwrap();
                 assert_eq!(in_place, expected);
                 assert_eq!(borrowed.decapsulate_bytes(ciphertext.as_bytes()).unwrap(), expected);

@@ -16,13 +16,12 @@ use crate::bytes::{Zero, split, split_mut};
 use crate::ct;
 use crate::error::Error;
 use crate::hash::{
-    self, Input, Jobs, PartialDigest, Seed, Suite, derive as j, digest, digest_of as h, seeded,
+    self, Input, Jobs, Seed, Suite, derive as j, digest, digest_of as h, seeded,
     seeded_by_second_half, wide_digest as g,
 };
 use crate::kem::pke::Packed;
 use crate::kem::sink::Sink;
 use crate::poly::Poly;
-use crate::poly::pack::Width;
 use crate::sampler::matrix;
 use crate::scheme::{Decapsulation, Encapsulation, KeyPair, Layout, PublicKey, Scheme, SecretKey};
 use crate::simd::Backend;
@@ -85,27 +84,10 @@ impl<S: Member, const K: usize> Scheme for Kyber<S, K> {
 
     #[inline(never)]
     fn generate(backend: Backend, seed: &[u8; 64], out: KeyPair<'_, Self>) {
-        let [rho, sigma] = &Self::expand_seed(backend, seed, out.outer);
-        let mut a = [Row::ZERO; K];
-        let (mut s, mut e) = (Noise::ZERO, Noise::ZERO);
-        hash::run::<S::Suite>(
-            backend,
-            (seeded(rho, matrix::request(&mut a)), seeded(sigma, (s.request(0), e.request(K)))),
-        );
         let mut s_hat = Twisted::ZERO;
-        let mut row = [Poly::ZERO; K];
-        let mut t_i = Poly::ZERO;
-        pke::sample_secret::<S, K>(backend, (sigma, &s), out.inner, &mut s_hat);
-        let (t, stored_rho): (&mut Packed<Key, K>, &mut Seed) = split_mut(out.public);
-        *stored_rho = *rho;
-        for (i, (streams, packed)) in zip(&a, t).enumerate() {
-            pke::sample_row::<S, K>(backend, (rho, streams), i, &mut row);
-            pke::public_polynomial::<S, K>(backend, &row, &s_hat, (sigma, &e), i, &mut t_i);
-            backend.pack::<Key>(&t_i, packed);
-        }
+        Self::key_gen(backend, seed, out, &mut s_hat, (&mut [[Poly::ZERO; K]], &mut [Poly::ZERO]));
     }
 
-    /// One row at a time, so that `H(ek)` can take each polynomial of `t` while the next is hashed.
     #[inline(never)]
     fn generate_prepared(
         backend: Backend,
@@ -113,30 +95,7 @@ impl<S: Member, const K: usize> Scheme for Kyber<S, K> {
         out: KeyPair<'_, Self>,
         (s_hat, key): (&mut Twisted<K>, &mut PreparedKey<K>),
     ) {
-        let [rho, sigma] = &Self::expand_seed(backend, seed, out.outer);
-        let mut streams = Row::ZERO;
-        let (mut s, mut e) = (Noise::ZERO, Noise::ZERO);
-        hash::run::<S::Suite>(
-            backend,
-            (seeded(rho, streams.request(0)), seeded(sigma, (s.request(0), e.request(K)))),
-        );
-        pke::sample_secret::<S, K>(backend, (sigma, &s), out.inner, s_hat);
-        let mut h_ek = PartialDigest::default();
-        for (i, (row, t_i)) in zip(&mut key.a, &mut key.t).enumerate() {
-            let (t, stored_rho): (&mut Packed<Key, K>, &mut Seed) = split_mut(out.public);
-            *stored_rho = *rho;
-            pke::sample_row::<S, K>(backend, (rho, &streams), i, row);
-            pke::public_polynomial::<S, K>(backend, row, s_hat, (sigma, &e), i, t_i);
-            backend.pack::<Key>(t_i, &mut t[i]);
-            let next_row = seeded(rho, streams.request(i + 1));
-            h_ek.take_part::<S::Suite, (), <Key as Width>::Packed, K>(
-                backend,
-                out.public,
-                i,
-                next_row,
-                &mut key.hash,
-            );
-        }
+        Self::key_gen(backend, seed, out, s_hat, (&mut key.a, &mut key.t));
     }
 
     fn digest(backend: Backend, ek: &S::PublicBytes, out: &mut [u8; 32]) {
@@ -161,7 +120,7 @@ impl<S: Member, const K: usize> Scheme for Kyber<S, K> {
         // Public: rho ends the public key.
         declassify(&mut rho);
         let key = if let Some(prepared) = dk.public.prepared {
-            h_ek = prepared.hash;
+            h_ek = prepared.hash.get::<S::Suite>(backend, dk.public.bytes);
             Recipient::Prepared(prepared)
         } else {
             let hash = digest(NOTHING, dk.public.bytes, &mut h_ek);
@@ -175,10 +134,10 @@ impl<S: Member, const K: usize> Scheme for Kyber<S, K> {
 
     fn prepare_public(backend: Backend, ek: &S::PublicBytes, out: &mut PreparedKey<K>) {
         let ((t, rho), mut a) = (pke::parse_public::<S, K>(ek), [Row::ZERO; K]);
-        hash::run::<S::Suite>(
-            backend,
-            (digest(NOTHING, ek, &mut out.hash), seeded(rho, matrix::request(&mut a))),
-        );
+        let mut h_ek = [0; 32];
+        let hash = digest(NOTHING, ek, &mut h_ek);
+        hash::run::<S::Suite>(backend, (hash, seeded(rho, matrix::request(&mut a))));
+        out.hash.set(&h_ek);
         for i in 0..K {
             pke::sample_row::<S, K>(backend, (rho, &a[i]), i, &mut out.a[i]);
             backend.unpack::<Key>(&t[i], &mut out.t[i]);
@@ -196,9 +155,11 @@ impl<S: Member, const K: usize> Scheme for Kyber<S, K> {
         requests: &mut [Encapsulation<'_, Self>; N],
     ) {
         match ek.prepared {
-            Some(key) => Self::send(backend, key, requests),
+            Some(key) => {
+                Self::send(backend, (key, &key.hash.get::<S::Suite>(backend, ek.bytes)), requests);
+            }
             None => requests.iter_mut().for_each(|request| {
-                Self::send(backend, (ek.bytes, &mut [Row::ZERO; K]), array::from_mut(request));
+                Self::send(backend, Bytes(ek.bytes, &mut [Row::ZERO; K]), array::from_mut(request));
             }),
         }
     }
@@ -209,13 +170,19 @@ impl<S: Member, const K: usize> Scheme for Kyber<S, K> {
         dk: SecretKey<'_, Self>,
         requests: &mut [Decapsulation<'_, Self>; N],
     ) {
+        let ek = dk.public.bytes;
         match dk.public.prepared {
-            Some(key) => Self::receive(backend, dk, key, requests),
+            Some(key) if const { N == 1 } && key.hash.skip_once() => {
+                Self::receive(backend, dk, (key, h(ek)), requests);
+            }
+            Some(key) => {
+                Self::receive(backend, dk, (key, &key.hash.get::<S::Suite>(backend, ek)), requests);
+            }
             None => requests.iter_mut().for_each(|request| {
                 Self::receive(
                     backend,
                     dk,
-                    (dk.public.bytes, &mut [Row::ZERO; K]),
+                    Bytes(ek, &mut [Row::ZERO; K]),
                     array::from_mut(request),
                 );
             }),
@@ -224,6 +191,33 @@ impl<S: Member, const K: usize> Scheme for Kyber<S, K> {
 }
 
 impl<S: Member, const K: usize> Kyber<S, K> {
+    /// Keeps the last `KEPT` rows of `A` and polynomials of `t`.
+    #[inline(always)]
+    fn key_gen<const KEPT: usize>(
+        backend: Backend,
+        seed: &[u8; 64],
+        out: KeyPair<'_, Self>,
+        s_hat: &mut Twisted<K>,
+        (rows, t): (&mut [[Poly; K]; KEPT], &mut [Poly; KEPT]),
+    ) {
+        let [rho, sigma] = &Self::expand_seed(backend, seed, out.outer);
+        let mut a = [Row::ZERO; K];
+        let (mut s, mut e) = (Noise::ZERO, Noise::ZERO);
+        hash::run::<S::Suite>(
+            backend,
+            (seeded(rho, matrix::request(&mut a)), seeded(sigma, (s.request(0), e.request(K)))),
+        );
+        pke::sample_secret::<S, K>(backend, (sigma, &s), out.inner, s_hat);
+        let (packed_t, stored_rho): (&mut Packed<Key, K>, &mut Seed) = split_mut(out.public);
+        *stored_rho = *rho;
+        for (i, (streams, packed)) in zip(&a, packed_t).enumerate() {
+            let (row, t_i) = (&mut rows[i.min(KEPT - 1)], &mut t[i.min(KEPT - 1)]);
+            pke::sample_row::<S, K>(backend, (rho, streams), i, row);
+            pke::public_polynomial::<S, K>(backend, row, s_hat, (sigma, &e), i, t_i);
+            backend.pack::<Key>(t_i, packed);
+        }
+    }
+
     /// Stores `z`, and returns `rho` and `sigma`.
     #[inline(always)]
     fn expand_seed(backend: Backend, seed: &[u8; 64], z: &mut Seed) -> [Seed; 2] {
@@ -317,7 +311,8 @@ impl<S: Member, const K: usize> Kyber<S, K> {
     }
 }
 
-/// An encapsulation key: its bytes with room for the matrix's streams, or its prepared form.
+/// An encapsulation key: its bytes with room for the matrix's streams, or its prepared form
+/// with `H(ek)`.
 trait Form<S: Member, const K: usize> {
     /// `H(ek)`, and the hashes that expand `A`.
     fn hashes(&mut self) -> (impl Input + Clone, impl Jobs);
@@ -325,7 +320,9 @@ trait Form<S: Member, const K: usize> {
     fn recipient(&self) -> Recipient<'_, K>;
 }
 
-impl<S: Member, const K: usize> Form<S, K> for (&S::PublicBytes, &mut [Row<K>; K]) {
+struct Bytes<'a, S: Member, const K: usize>(&'a S::PublicBytes, &'a mut [Row<K>; K]);
+
+impl<S: Member, const K: usize> Form<S, K> for Bytes<'_, S, K> {
     #[inline(always)]
     fn hashes(&mut self) -> (impl Input + Clone, impl Jobs) {
         (h(self.0), seeded(pke::parse_public::<S, K>(self.0).1, matrix::request(self.1)))
@@ -338,15 +335,15 @@ impl<S: Member, const K: usize> Form<S, K> for (&S::PublicBytes, &mut [Row<K>; K
     }
 }
 
-impl<S: Member, const K: usize> Form<S, K> for &PreparedKey<K> {
+impl<S: Member, const K: usize, H: Input + Clone> Form<S, K> for (&PreparedKey<K>, H) {
     #[inline(always)]
     fn hashes(&mut self) -> (impl Input + Clone, impl Jobs) {
-        (&self.hash, ())
+        (self.1.clone(), ())
     }
 
     #[inline(always)]
     fn recipient(&self) -> Recipient<'_, K> {
-        Recipient::Prepared(self)
+        Recipient::Prepared(self.0)
     }
 }
 

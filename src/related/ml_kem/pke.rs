@@ -8,11 +8,11 @@ use super::Member;
 use super::compress::{compress, decompress, reduce_shifted};
 use super::sampler::{Noise, Row, entry, noise};
 use crate::bytes::{Zero, split};
-use crate::hash::{Jobs, Seed};
+use crate::hash::{Jobs, Memo, Seed};
 use crate::kem::pke::Packed;
 use crate::kem::sink::Sink;
 use crate::poly::Poly;
-use crate::poly::pack::{Bits, Width, replace};
+use crate::poly::pack::{Bits, Width};
 use crate::simd::Backend;
 use crate::simd::field::Q;
 
@@ -26,12 +26,12 @@ type Eta2 = Bits<4>;
 pub(super) type Twisted<const K: usize> = [[Poly; 2]; K];
 
 /// An encapsulation key, ready to multiply, and `H(ek)`.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct PreparedKey<const K: usize> {
     /// `A`, row by row.
     pub a: [[Poly; K]; K],
     pub t: [Poly; K],
-    pub hash: [u8; 32],
+    pub hash: Memo,
 }
 
 impl<const K: usize> Zero for PreparedKey<K> {
@@ -80,7 +80,7 @@ pub(super) fn sample_secret<S: Member, const K: usize>(
 ) {
     let mut poly = Poly::ZERO;
     for (j, (s_hat, packed)) in zip(s_hat, dk).enumerate() {
-        noise::<S::Suite, S::Eta1, K>(backend, s, (0, j), &mut poly, replace);
+        noise::<S::Suite, S::Eta1, K>(backend, s, (0, j), &mut poly, |_, s| s);
         backend.field_ntt(&poly, &mut s_hat[0]);
         backend.combine(&mut poly, &s_hat[0], |_, s| reduce_shifted(s, 0));
         backend.pack::<Key>(&poly, packed);
@@ -111,7 +111,7 @@ pub(super) fn public_polynomial<S: Member, const K: usize>(
     t: &mut Poly,
 ) {
     let mut poly = Poly::ZERO;
-    noise::<S::Suite, S::Eta1, K>(backend, e, (K, i), &mut poly, replace);
+    noise::<S::Suite, S::Eta1, K>(backend, e, (K, i), &mut poly, |_, e| e);
     backend.field_ntt(&poly, t);
     backend.field_dot(row.each_ref(), s_hat, &mut poly);
     // The shift makes up for the product's factor 1/128.
@@ -142,7 +142,7 @@ pub(super) fn encrypt<S: Member, const K: usize>(
     let mut column = [Poly::ZERO; K];
     let mut c = Poly::ZERO;
     for (j, y_hat) in y_hat.iter_mut().enumerate() {
-        noise::<S::Suite, S::Eta1, K>(backend, (coins, y), (0, j), &mut c, replace);
+        noise::<S::Suite, S::Eta1, K>(backend, (coins, y), (0, j), &mut c, |_, y| y);
         backend.field_ntt(&c, &mut y_hat[0]);
         backend.field_twist(y_hat);
     }

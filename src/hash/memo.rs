@@ -1,0 +1,77 @@
+//! A prepared key's `H(pk)`.
+//!
+//! That hash is a serial chain. At the end of key generation it would run alone, but in a
+//! decapsulation it costs little beside the ciphertext's. So a new key starts without it, and
+//! keeps it only if it is used for more than one decapsulation.
+
+use core::iter::zip;
+use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use core::sync::atomic::{AtomicBool, AtomicU32};
+
+use super::{Suite, digest, run};
+use crate::bytes::{Flat, Zero};
+use crate::simd::Backend;
+
+/// The digest of public bytes. Threads that race to fill it in all write the same value.
+pub struct Memo {
+    words: [AtomicU32; 8],
+    is_known: AtomicBool,
+    was_skipped: AtomicBool,
+}
+
+impl Zero for Memo {
+    const ZERO: Self = Self {
+        words: [const { AtomicU32::new(0) }; 8],
+        is_known: AtomicBool::new(false),
+        was_skipped: AtomicBool::new(false),
+    };
+}
+
+impl Memo {
+    pub fn set(&self, digest: &[u8; 32]) {
+        for (word, bytes) in zip(&self.words, digest.as_chunks().0) {
+            word.store(u32::from_ne_bytes(*bytes), Relaxed);
+        }
+        self.is_known.store(true, Release);
+    }
+
+    /// The digest of `input`, which must be the same in every call.
+    #[inline(never)]
+    pub fn get<H: Suite>(&self, backend: Backend, input: &impl Flat) -> [u8; 32] {
+        self.known().unwrap_or_else(|| {
+            let mut output = [0; 32];
+            run::<H>(backend, digest(&[0u8; 0], input, &mut output));
+            self.set(&output);
+            output
+        })
+    }
+
+    /// True once, if the digest is not known: the caller should then hash it beside other work.
+    #[inline]
+    pub fn skip_once(&self) -> bool {
+        let skips = !self.is_known.load(Relaxed) && !self.was_skipped.load(Relaxed);
+        if skips {
+            self.was_skipped.store(true, Relaxed);
+        }
+        skips
+    }
+
+    #[inline]
+    fn known(&self) -> Option<[u8; 32]> {
+        self.is_known.load(Acquire).then(|| {
+            let mut digest = [0; 32];
+            for (word, bytes) in zip(&self.words, digest.as_chunks_mut().0) {
+                *bytes = word.load(Relaxed).to_ne_bytes();
+            }
+            digest
+        })
+    }
+}
+
+impl Clone for Memo {
+    fn clone(&self) -> Self {
+        let clone = Self::ZERO;
+        self.known().inspect(|digest| clone.set(digest));
+        clone
+    }
+}
