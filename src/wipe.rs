@@ -42,7 +42,8 @@ type Unoptimised<Buffers> = (
 );
 
 /// How often an unoptimised operation may copy its result. On the heap, a key is only pointers.
-const COPIES: usize = if cfg!(all(feature = "alloc", not(target_os = "none"))) { 1 } else { 3 };
+const COPIES: usize =
+    if cfg!(all(feature = "alloc", not(target_os = "none"))) { 1 } else { 3 + TIGHT as usize };
 
 /// Runs `operation`, then clears the registers and erases the stack that it used.
 ///
