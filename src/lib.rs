@@ -24,13 +24,14 @@
 //!
 //! # Keys
 //!
-//! Each key comes in three forms, which encapsulate and decapsulate with the same results.
+//! Each key comes in three forms, which encapsulate and decapsulate with the same results. They
+//! differ in how they are made, and in what they keep.
 //!
 //! | form | types | for |
 //! |---|---|---|
 //! | owned | [`EncapsulationKey`], [`DecapsulationKey`] | storing a key, or using it once |
 //! | prepared | [`PreparedEncapsulationKey`], [`PreparedDecapsulationKey`] | a key that is used often, or made and then used |
-//! | borrowed | [`EncapsulationKeyRef`], [`DecapsulationKeyRef`] | firmware, with keys in flash; it has no batches |
+//! | borrowed | [`EncapsulationKeyRef`], [`DecapsulationKeyRef`] | firmware, with keys in flash |
 //!
 //! A prepared key and a batch give the most throughput:
 //!
