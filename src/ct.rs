@@ -101,9 +101,12 @@ pub(crate) fn assign_if(choice: Choice, value: &mut [u8], other: &[u8]) {
 
 /// Turns a check on an imported key into its result.
 #[allow(dead_code, reason = "only the hybrid and the related schemes call it")]
-pub(crate) fn require(mut holds: Choice, otherwise: &'static Error) -> Result<(), Error> {
+pub(crate) fn require(
+    mut holds: Choice,
+    otherwise: &'static Result<(), Error>,
+) -> Result<(), Error> {
     // Public: the caller receives the verdict.
     declassify(&mut holds);
-    // An error built on the stack could carry stale secrets out in its unused bytes.
-    if holds.into() { Ok(()) } else { Err(*otherwise) }
+    // A result built on the stack, even `Ok`, could carry stale secrets out in its unused bytes.
+    *core::hint::black_box(if holds.into() { &Ok(()) } else { otherwise })
 }

@@ -86,7 +86,7 @@ impl<H: Joined> Scheme for Combined<H> {
         x25519::multiply_base(backend, key.outer, &mut point);
         ct::require(
             ct::equal(&point, Self::parse_public(key.public.bytes).1),
-            &Error::ForeignPublicKey,
+            &Err(Error::ForeignPublicKey),
         )
     }
 

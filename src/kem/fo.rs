@@ -3,6 +3,7 @@
 //! The numbers in the comments are the figure's lines. `H` is SHA3-256, and `G` is 64 bytes of
 //! SHAKE256. Calling `g` or `h` only describes a hash; `hash::run` computes all that it is given,
 //! side by side. Each operation takes `N` requests, so that a batch can share that call.
+//! `apart` only keeps a step's locals off the stack afterwards.
 
 use core::iter::zip;
 
@@ -59,14 +60,8 @@ pub(crate) fn encap<S: Instance, const K: usize, const N: usize>(
 
     for (request, Derived { mu, seed_and_key: [seed, key], r }) in zip(requests, &derived) {
         // 3: ct = Enc(pk, mu; seed)
-        pke::enc(
-            backend,
-            Natural,
-            pk.parts(),
-            mu,
-            (seed, r),
-            &mut Sink::writing(request.ciphertext),
-        );
+        let mut ct = Sink::writing(request.ciphertext);
+        pke::enc(backend, Natural, pk.parts(), mu, (seed, r), &mut ct);
         copy(key, request.key);
     }
 }
@@ -80,25 +75,21 @@ pub(crate) fn decap<S: Instance, const K: usize, const N: usize>(
     mut pk: impl Recipient<S, K>,
     requests: &mut [Decapsulation<'_, Kem<S, K>>; N],
 ) {
+    let (sk_prime, d) = ((sk.inner, sk.prepared), sk.outer);
+
     // 1: mu' = Dec(sk', ct)
     let mut derived = [const { Derived::<S, K>::BLANK }; N];
     for (derived, request) in zip(&mut derived, &*requests) {
-        pke::dec::<S, K>(
-            backend,
-            order,
-            (sk.inner, sk.prepared),
-            request.ciphertext,
-            &mut derived.mu,
-        );
+        pke::dec::<S, K>(backend, order, sk_prime, request.ciphertext, &mut derived.mu);
     }
 
     apart(|| {
         // 2: (seed', K') = G(mu', H(pk))
         let (h_pk, expand_a) = pk.hashes();
         let chains = derived.each_mut().map(move |derived| derived.request(h_pk.clone()));
-        // 4: (_, K^) = G(d, H(ct)), where d is the outer secret
+        // 4: (_, K^) = G(d, H(ct))
         let mut rejections = requests.each_ref().map(|r| (r.ciphertext, [Key::ZERO; 2]));
-        let key_hats = rejections.each_mut().map(|(ct, out)| g(sk.outer, h(*ct), out));
+        let key_hats = rejections.each_mut().map(|(ct, out)| g(d, h(*ct), out));
         hash::run::<S::Suite>(backend, (chains, key_hats, expand_a));
         zip(&mut *requests, &rejections).for_each(|(r, (_, [_, key_hat]))| copy(key_hat, r.key));
     });

@@ -105,7 +105,7 @@ impl<S: Member, const K: usize> Scheme for Kyber<S, K> {
     fn check_public(backend: Backend, ek: &S::PublicBytes) -> Result<(), Error> {
         ct::require(
             pke::is_reduced(backend, pke::parse_public::<S, K>(ek).0),
-            &Error::CoefficientRange,
+            &Err(Error::CoefficientRange),
         )
     }
 
@@ -127,9 +127,9 @@ impl<S: Member, const K: usize> Scheme for Kyber<S, K> {
             hash::run::<S::Suite>(backend, (hash, seeded(&rho, matrix::request(&mut a))));
             Recipient::Packed(t, &rho, &a)
         };
-        ct::require(ct::equal(&h_ek, stored), &Error::HashMismatch)?;
+        ct::require(ct::equal(&h_ek, stored), &Err(Error::HashMismatch))?;
         Self::check_public(backend, dk.public.bytes)?;
-        ct::require(pke::is_pair::<S, K>(backend, dk.inner, key), &Error::ForeignPublicKey)
+        ct::require(pke::is_pair::<S, K>(backend, dk.inner, key), &Err(Error::ForeignPublicKey))
     }
 
     fn prepare_public(backend: Backend, ek: &S::PublicBytes, out: &mut PreparedKey<K>) {

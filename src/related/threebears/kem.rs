@@ -100,7 +100,10 @@ impl<V: Variant, const D: usize> Scheme for Bears<V, D> {
     fn check_secret(backend: Backend, key: SecretKey<'_, Self>, _: &[u8; 0]) -> Result<(), Error> {
         let mut public = V::Public::ZERO;
         Self::derive_public(backend, key.inner, &mut public);
-        ct::require(ct::equal(public.as_ref(), key.public.bytes.as_ref()), &Error::ForeignPublicKey)
+        ct::require(
+            ct::equal(public.as_ref(), key.public.bytes.as_ref()),
+            &Err(Error::ForeignPublicKey),
+        )
     }
 
     fn prepare_public(backend: Backend, public: &V::Public, matrix: &mut Matrix<D>) {

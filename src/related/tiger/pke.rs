@@ -121,8 +121,8 @@ impl<S: Instance, P: Profile, const K: usize> Pke<S, P, K> {
 
         let all_distinct = terms.signs[..terms.len].iter().fold(1, |all, sign| all & sign);
         let count_fits = is_less(secret[S::SECRET_LEN - 1].into(), S::SECRET.terms as i16 + 1);
-        ct::require(((all_distinct & count_fits) as u8).into(), &Error::WrongWeight)?;
-        ct::require(ct::equal(derived, b), &Error::ForeignPublicKey)
+        ct::require(((all_distinct & count_fits) as u8).into(), &Err(Error::WrongWeight))?;
+        ct::require(ct::equal(derived, b), &Err(Error::ForeignPublicKey))
     }
 
     /// `c1 = round(a r + e1)` and `c2 = round(b r + e2 + encode(m))`.
