@@ -2,7 +2,7 @@
 
 use core::hint::black_box;
 
-use subtle::{Choice, ConditionallySelectable, ConstantTimeEq};
+use subtle::{Choice, ConstantTimeEq};
 
 use crate::error::Error;
 use crate::taint::declassify;
@@ -94,8 +94,10 @@ pub(crate) fn equal(a: &[u8], b: &[u8]) -> Choice {
 /// Replaces `value` by `other` if `choice` is set.
 #[inline(always)]
 pub(crate) fn assign_if(choice: Choice, value: &mut [u8], other: &[u8]) {
+    // `subtle`'s own negation would branch on the choice in a build with overflow checks.
+    let mask = choice.unwrap_u8().wrapping_neg();
     for (value, other) in value.iter_mut().zip(other) {
-        value.conditional_assign(other, choice);
+        *value ^= mask & (*value ^ other);
     }
 }
 

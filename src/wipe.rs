@@ -89,6 +89,14 @@ pub(crate) fn scrubbed_closely<Buffers, T>(is_measured: bool, operation: impl Fn
         operation()
     }
 
+    /// Unoptimised, the eraser has frames of its own, and what lay there first would stay.
+    #[inline(never)]
+    fn below_the_eraser<T>(operation: impl FnOnce() -> T) -> T {
+        let gap = MaybeUninit::<[u8; 512]>::uninit();
+        optimization_barrier(&gap);
+        in_own_frame(operation)
+    }
+
     // Arm promises that instructions take the same time on any data only while this bit is set.
     #[cfg(all(target_arch = "aarch64", not(miri)))]
     let dit = aarch64_dit::Dit::init();
@@ -99,7 +107,7 @@ pub(crate) fn scrubbed_closely<Buffers, T>(is_measured: bool, operation: impl Fn
     let is_optimised = is_optimised_with(&operation) && this_crate_is_optimised();
     let is_measured = is_measured && is_measured_build::<Buffers>();
     let _guard = Guard::<Buffers, T>(PhantomData, is_optimised, is_measured);
-    in_own_frame(operation)
+    if TIGHT || is_optimised { in_own_frame(operation) } else { below_the_eraser(operation) }
 }
 
 /// Whether the crate that compiles code generic over `T` is optimised. That is the user's crate,
