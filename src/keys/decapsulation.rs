@@ -198,9 +198,15 @@ impl<S: ParameterSet> PreparedDecapsulationKey<S> {
             let (view, digest) = SecretKey::from_expanded(borrowed.0);
             let mut key = Self::blank();
             key.fill_from(view);
-            S::Scheme::check_secret(backend_for::<S>(), key.view(), digest)?;
+            key.check(digest)?;
             Ok(key)
         })
+    }
+
+    /// Out of line: unoptimised, its frame would otherwise lie above those that prepare the key.
+    #[inline(never)]
+    fn check(&self, digest: &<S::Scheme as Scheme>::StoredDigest) -> Result<(), Error> {
+        S::Scheme::check_secret(backend_for::<S>(), self.view(), digest)
     }
 
     /// Copies and prepares `key`. The caller scrubs.
