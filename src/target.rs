@@ -1,4 +1,4 @@
-//! Every switch that depends on the target or on a build flag.
+//! The shared switches that depend on the target or on a build flag.
 
 /// Whether this build has a vector back end. Such builds spend stack on speed; the others hash on
 /// demand and keep secrets packed.

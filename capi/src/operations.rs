@@ -27,8 +27,9 @@ pub fn keypair_internal<S: ParameterSet<Seed = [u8; 64]>>(
     seed: Input<[u8; 32]>,
 ) -> Outcome {
     generate::<S>(pk, sk, move |whole| {
-        whole[..32].copy_from_slice(d.get()?);
-        whole[32..].copy_from_slice(seed.get()?);
+        let (d, seed) = (d.get()?, seed.get()?);
+        whole[..32].copy_from_slice(d);
+        whole[32..].copy_from_slice(seed);
         Ok(())
     })
 }

@@ -89,6 +89,15 @@ pub fn algorithms<S: ParameterSet>() -> Vec<Named<Fixture<S>>> {
         ("new prepared key, first decapsulation", |f| {
             keep(&PreparedDecapsulationKey::<S>::from_seed(&f.seeds[0]).decapsulate(&f.accepted[0]))
         }),
+        ("new prepared key, second decapsulation", |f| {
+            let key = PreparedDecapsulationKey::<S>::from_seed(&f.seeds[0]);
+            keep(&key.decapsulate(&f.accepted[0]));
+            keep(&key.decapsulate(&f.mixed[0]))
+        }),
+        ("new prepared key, first encapsulation", |f| {
+            let key = PreparedDecapsulationKey::<S>::from_seed(&f.seeds[0]);
+            keep(&key.encapsulation_key().encapsulate_with_rng(&mut f.rng()))
+        }),
         ("prepared import", |f| {
             keep(&PreparedDecapsulationKey::<S>::from_expanded_bytes(&f.expanded))
         }),

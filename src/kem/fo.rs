@@ -88,10 +88,10 @@ pub(crate) fn decap<S: Instance, const K: usize, const N: usize>(
         let (h_pk, expand_a) = pk.hashes();
         let chains = derived.each_mut().map(move |derived| derived.request(h_pk.clone()));
         // 4: (_, K^) = G(d, H(ct))
-        let mut rejections = requests.each_ref().map(|r| (r.ciphertext, [Key::ZERO; 2]));
+        let mut rejections = requests.each_ref().map(|it| (it.ciphertext, [Key::ZERO; 2]));
         let key_hats = rejections.each_mut().map(|(ct, out)| g(d, h(*ct), out));
         hash::run::<S::Suite>(backend, (chains, key_hats, expand_a));
-        zip(&mut *requests, &rejections).for_each(|(r, (_, [_, key_hat]))| copy(key_hat, r.key));
+        zip(&mut *requests, &rejections).for_each(|(it, (_, [_, key_hat]))| copy(key_hat, it.key));
     });
 
     for (request, Derived { mu, seed_and_key: [seed, key], r }) in zip(requests, &derived) {

@@ -99,7 +99,7 @@ pub(crate) fn enc<S: Instance, const K: usize>(
         ct.put_c1::<S::Q>(backend, i, &c);
     }
 
-    // 3: c2 = round(p'/q (<b, r> + q/2 mu))
+    // 3: c2 = round(p'/q (<b, r> + Encode(mu)))
     b.dot(backend, &r, &mut c);
     order.add_message::<S>(backend, mu, &mut c);
     ct.put_c2::<S::Q>(backend, &c);
