@@ -84,9 +84,11 @@ fn a_memo_is_skipped_once_and_then_kept() {
     assert_eq!([memo.skip_once(), memo.skip_once()], [true, false]);
     let digest = expected(Function::Digest, [&input, &[]]);
     assert_eq!(memo.get::<Fips202>(Backend::widest(0), &input), digest);
-    let clone = memo.clone();
-    assert!(!clone.skip_once());
-    assert_eq!(clone.get::<Fips202>(Backend::widest(0), &[0u8; 0]), digest);
+    // Other input shows that the digest is not computed again.
+    for kept in [&memo, &memo.clone()] {
+        assert!(!kept.skip_once());
+        assert_eq!(kept.get::<Fips202>(Backend::widest(0), &[0u8; 0]), digest);
+    }
 }
 
 /// The steps of a plan, and how many of them permute more than one state.
