@@ -7,11 +7,11 @@ use std::io;
 use common::drbg::Drbg;
 use common::known::{recorded, sha256_hex};
 use common::laws::{check_import, each_corrupted_byte_is_rejected};
-use common::{Stream, field, on_each_backend, set_field, test_each_set};
+use common::{Fallible, Stream, field, on_each_backend, set_field, test_each_set};
 use sha3::{Digest, Sha3_256, Sha3_512};
 use shake::{ExtendableOutput, Shake256};
 use smaug_t::params::{Bytes, SmaugSet};
-use smaug_t::rand_core::{TryCryptoRng, TryRng, utils};
+use smaug_t::rand_core::TryCryptoRng;
 use smaug_t::{
     Ciphertext, DecapsulationKey, EncapsulationKey, Error, ParameterSet, SharedKey, Smaug192,
 };
@@ -167,36 +167,22 @@ fn corrupted_ciphertexts_give_the_rejection_key<S: ParameterSet>() {
 }
 
 /// Serves this many calls, then fails.
-struct Failing(usize);
-
-impl TryRng for Failing {
-    type Error = io::Error;
-
-    fn try_next_u32(&mut self) -> io::Result<u32> {
-        utils::next_word_via_fill(self)
-    }
-
-    fn try_next_u64(&mut self) -> io::Result<u64> {
-        utils::next_word_via_fill(self)
-    }
-
-    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> io::Result<()> {
+fn failing(mut calls: usize) -> impl TryCryptoRng<Error = io::Error> {
+    Fallible(move |bytes: &mut [u8]| {
         bytes.fill(7);
-        self.0 = self.0.checked_sub(1).ok_or(io::Error::other("no entropy"))?;
-        Ok(())
-    }
+        calls = calls.checked_sub(1)?;
+        Some(())
+    })
 }
 
-impl TryCryptoRng for Failing {}
-
 fn a_failing_generator_gives_its_error<S: ParameterSet>() {
-    let generate = |calls| DecapsulationKey::<S>::try_generate_from_rng(&mut Failing(calls));
+    let generate = |calls| DecapsulationKey::<S>::try_generate_from_rng(&mut failing(calls));
     assert_eq!(generate(0).unwrap_err().to_string(), "no entropy");
     assert_eq!(generate(1).unwrap_err().to_string(), "no entropy");
     let dk = generate(2).unwrap();
     let (ek, mut ciphertext) = (dk.encapsulation_key(), S::CiphertextBytes::zeros());
-    assert_eq!(ek.try_encapsulate_with_rng(&mut Failing(0)).unwrap_err().to_string(), "no entropy");
-    assert!(ek.encapsulate_into(&mut Failing(0), &mut ciphertext).is_err());
+    assert_eq!(ek.try_encapsulate_with_rng(&mut failing(0)).unwrap_err().to_string(), "no entropy");
+    assert!(ek.encapsulate_into(&mut failing(0), &mut ciphertext).is_err());
     assert_eq!(ciphertext, S::CiphertextBytes::zeros());
 }
 
@@ -215,9 +201,9 @@ fn hiding_needs_its_generator() {
     use smaug_t::{DecapsulationKeyRef, Timer};
 
     let (seed, mut expanded) = ([1; 64], Bytes::zeros());
-    let error = DecapsulationKey::<Timer>::from_seed_hiding(&seed, &mut Failing(0)).unwrap_err();
+    let error = DecapsulationKey::<Timer>::from_seed_hiding(&seed, &mut failing(0)).unwrap_err();
     assert_eq!(error.to_string(), "no entropy");
-    DecapsulationKeyRef::<Timer>::from_seed_hiding_into(&seed, &mut Failing(0), &mut expanded)
+    DecapsulationKeyRef::<Timer>::from_seed_hiding_into(&seed, &mut failing(0), &mut expanded)
         .unwrap_err();
     assert_eq!(expanded, [0; Timer::DECAPSULATION_KEY_LEN]);
 }

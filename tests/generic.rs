@@ -5,9 +5,9 @@ mod common;
 use std::collections::HashSet;
 use std::io;
 
-use common::Stream;
+use common::{Fallible, Stream};
 use sha3::{Digest, Sha3_256};
-use smaug_t::rand_core::{TryCryptoRng, TryRng, utils};
+use smaug_t::rand_core::TryCryptoRng;
 use smaug_t::*;
 
 hazmat::custom_set!(Toy = Smaug<1, 1024, 256, 32, 64, 2>, Plain);
@@ -75,33 +75,19 @@ fn public_keys_convert_hash_and_have_fingerprints() {
 }
 
 /// Gives this many bytes of a stream, and then fails.
-struct RunsDry(Stream, usize);
-
-impl TryRng for RunsDry {
-    type Error = io::Error;
-
-    fn try_next_u32(&mut self) -> io::Result<u32> {
-        utils::next_word_via_fill(self)
-    }
-
-    fn try_next_u64(&mut self) -> io::Result<u64> {
-        utils::next_word_via_fill(self)
-    }
-
-    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> io::Result<()> {
-        self.1 = self.1.checked_sub(bytes.len()).ok_or(io::Error::other("no entropy"))?;
-        self.0.fill(bytes);
-        Ok(())
-    }
+fn runs_dry(mut stream: Stream, mut left: usize) -> impl TryCryptoRng<Error = io::Error> {
+    Fallible(move |bytes: &mut [u8]| {
+        left = left.checked_sub(bytes.len())?;
+        stream.fill(bytes);
+        Some(())
+    })
 }
-
-impl TryCryptoRng for RunsDry {}
 
 #[test]
 fn a_batch_of_keys_stops_where_the_generator_fails() {
     fn check<S: ParameterSet>() {
         let (mut stream, mut keys) = (Stream::new("keys"), [const { None }; 4]);
-        let mut rng = RunsDry(stream.clone(), 2 * 64 + 40);
+        let mut rng = runs_dry(stream.clone(), 2 * 64 + 40);
         let error = DecapsulationKey::<S>::try_generate_batch(&mut rng, &mut keys).unwrap_err();
         assert_eq!(error.to_string(), "no entropy");
         assert_eq!(keys, [Some(stream.key()), Some(stream.key()), None, None]);
@@ -117,7 +103,7 @@ fn a_batch_of_encapsulations_reports_the_generator() {
         let mut ciphertexts = vec![Ciphertext::default(); COUNT];
         let mut keys = vec![SharedKey::default(); COUNT];
         let mut send = |messages: usize| {
-            let mut rng = RunsDry(Stream::new(""), messages * size_of::<S::Message>());
+            let mut rng = runs_dry(Stream::new(""), messages * size_of::<S::Message>());
             dk.encapsulation_key().try_encapsulate_batch(&mut rng, &mut ciphertexts, &mut keys)
         };
         for messages in [0, 1, COUNT - 1] {

@@ -86,13 +86,6 @@ fn tail<W: Width>(poly: &mut Poly) -> &mut W::Packed {
     back_mut(must_cast_mut::<_, [u8; 2 * N]>(&mut poly.0))
 }
 
-/// For [`combine`], to unpack and no more.
-#[cfg(any(feature = "hazmat", feature = "ml-kem"))]
-#[inline(always)]
-pub(crate) fn replace(_: i16, field: i16) -> i16 {
-    field
-}
-
 /// Replaces each coefficient `c` by `f(c, field)`. Fields are in `[0, 2^W)`.
 #[inline(never)]
 pub(crate) fn combine<W: Width>(poly: &mut Poly, packed: &W::Packed, f: impl Fn(i16, i16) -> i16) {

@@ -154,7 +154,7 @@ impl Backend {
     #[cfg(any(feature = "hazmat", feature = "ml-kem"))]
     #[inline]
     pub(crate) fn unpack<W: Width>(self, packed: &W::Packed, poly: &mut Poly) {
-        self.combine_packed::<W>(poly, packed, pack::replace);
+        self.combine_packed::<W>(poly, packed, |_, field| field);
     }
 
     /// Replaces each coefficient `c` by `f(c, field)`, with its field of `packed` in `[0, 2^W)`.

@@ -6,8 +6,11 @@ pub mod drbg;
 pub mod known;
 pub mod laws;
 
+use std::io;
+
 use shake::{ExtendableOutput, Shake128, Shake128Reader, Update, XofReader};
 use smaug_t::params::Bytes;
+use smaug_t::rand_core::{TryCryptoRng, TryRng, utils};
 use smaug_t::{DecapsulationKey, ParameterSet};
 
 /// Implements the `rand_core` traits for a type with a `fill` method.
@@ -61,6 +64,27 @@ impl Stream {
 }
 
 rng_from_fill!(Stream);
+
+/// A generator that fails when its function returns `None`.
+pub struct Fallible<F>(pub F);
+
+impl<F: FnMut(&mut [u8]) -> Option<()>> TryRng for Fallible<F> {
+    type Error = io::Error;
+
+    fn try_next_u32(&mut self) -> io::Result<u32> {
+        utils::next_word_via_fill(self)
+    }
+
+    fn try_next_u64(&mut self) -> io::Result<u64> {
+        utils::next_word_via_fill(self)
+    }
+
+    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> io::Result<()> {
+        self.0(bytes).ok_or(io::Error::other("no entropy"))
+    }
+}
+
+impl<F: FnMut(&mut [u8]) -> Option<()>> TryCryptoRng for Fallible<F> {}
 
 /// Makes a `#[test]` of each generic function for each SMAUG-T set, or for each set listed.
 macro_rules! test_each_set {
