@@ -3,6 +3,8 @@
 use core::fmt::Debug;
 use core::slice;
 
+use bytemuck::{Pod, must_cast_slice, must_cast_slice_mut, try_from_bytes, try_from_bytes_mut};
+
 /// Data with an all-zero value.
 pub trait Zero: Clone + Send + Sync + 'static {
     /// The value.
@@ -41,48 +43,17 @@ macro_rules! always_copy {
 pub(crate) use always_copy;
 
 /// A byte, or an array of such things.
-pub trait Flat: Zero + Copy {
-    /// As many values as `bytes` holds.
-    fn cut(bytes: &[u8]) -> &[Self];
-    /// Likewise.
-    fn cut_mut(bytes: &mut [u8]) -> &mut [Self];
-    /// The first of them. Unlike `cut`, this works for an empty array.
-    fn front(bytes: &[u8]) -> Option<&Self>;
-    /// Likewise.
-    fn front_mut(bytes: &mut [u8]) -> Option<&mut Self>;
-    /// Undoes `cut`.
-    fn join(values: &[Self]) -> &[u8];
-    /// Likewise.
-    fn join_mut(values: &mut [Self]) -> &mut [u8];
-}
+pub trait Flat: Zero + Pod {}
+
+impl Flat for u8 {}
+
+impl<T: Flat, const N: usize> Flat for [T; N] {}
 
 macro_rules! inlined {
     ($($function:item)*) => { $(#[inline(always)] $function)* };
 }
 
 pub(crate) use inlined;
-
-impl Flat for u8 {
-    inlined! {
-        fn cut(bytes: &[u8]) -> &[u8] { bytes }
-        fn cut_mut(bytes: &mut [u8]) -> &mut [u8] { bytes }
-        fn front(bytes: &[u8]) -> Option<&u8> { bytes.first() }
-        fn front_mut(bytes: &mut [u8]) -> Option<&mut u8> { bytes.first_mut() }
-        fn join(values: &[u8]) -> &[u8] { values }
-        fn join_mut(values: &mut [u8]) -> &mut [u8] { values }
-    }
-}
-
-impl<T: Flat, const N: usize> Flat for [T; N] {
-    inlined! {
-        fn cut(bytes: &[u8]) -> &[Self] { T::cut(bytes).as_chunks().0 }
-        fn cut_mut(bytes: &mut [u8]) -> &mut [Self] { T::cut_mut(bytes).as_chunks_mut().0 }
-        fn front(bytes: &[u8]) -> Option<&Self> { T::cut(bytes).first_chunk() }
-        fn front_mut(bytes: &mut [u8]) -> Option<&mut Self> { T::cut_mut(bytes).first_chunk_mut() }
-        fn join(values: &[Self]) -> &[u8] { T::join(values.as_flattened()) }
-        fn join_mut(values: &mut [Self]) -> &mut [u8] { T::join_mut(values.as_flattened_mut()) }
-    }
-}
 
 /// A byte array of a length that a parameter set fixes.
 pub trait Bytes: AsRef<[u8]> + AsMut<[u8]> + Flat + Debug + Eq {
@@ -102,13 +73,13 @@ impl<const LEN: usize> Bytes for [u8; LEN] {
 /// The bytes of a value.
 #[inline(always)]
 pub(crate) fn flat<T: Flat>(value: &T) -> &[u8] {
-    T::join(slice::from_ref(value))
+    must_cast_slice(slice::from_ref(value))
 }
 
 /// Likewise.
 #[inline(always)]
 pub(crate) fn flat_mut<T: Flat>(value: &mut T) -> &mut [u8] {
-    T::join_mut(slice::from_mut(value))
+    must_cast_slice_mut(slice::from_mut(value))
 }
 
 /// Copies without passing through the stack, which an assignment does in a debug build.
@@ -135,7 +106,7 @@ pub(crate) fn split_mut<'a, W: Flat, P: Parts<&'a mut [u8]>>(whole: &'a mut W) -
 #[inline(always)]
 pub(crate) fn back_mut<W: Flat, T: Flat>(whole: &mut W) -> &mut T {
     let start = const { size_of::<W>() - size_of::<T>() };
-    T::front_mut(&mut flat_mut(whole)[start..]).expect("the part fits")
+    try_from_bytes_mut(&mut flat_mut(whole)[start..]).ok().expect("the part fits")
 }
 
 /// A tuple of references into one slice.
@@ -146,7 +117,7 @@ pub(crate) trait Parts<Slice>: Sized {
 }
 
 macro_rules! parts {
-    ($slice:ty, $split:ident, $front:ident; $($part:ident: $reference:ty),*) => {
+    ($slice:ty, $split:ident, $cast:ident; $($part:ident: $reference:ty),*) => {
         impl<'a, $($part: Flat),*> Parts<$slice> for ($($reference),*) {
             const LEN: usize = 0 $(+ size_of::<$part>())*;
 
@@ -156,14 +127,14 @@ macro_rules! parts {
                 Some(($({
                     let part;
                     (part, bytes) = bytes.$split(size_of::<$part>())?;
-                    $part::$front(part)?
+                    $cast(part).ok()?
                 }),*))
             }
         }
     };
     ($($part:ident)*) => {
-        parts!(&'a [u8], split_at_checked, front; $($part: &'a $part),*);
-        parts!(&'a mut [u8], split_at_mut_checked, front_mut; $($part: &'a mut $part),*);
+        parts!(&'a [u8], split_at_checked, try_from_bytes; $($part: &'a $part),*);
+        parts!(&'a mut [u8], split_at_mut_checked, try_from_bytes_mut; $($part: &'a mut $part),*);
     };
 }
 

@@ -10,7 +10,7 @@ use keccak::{BackendClosure, Keccak, ParState1600, State1600};
 
 use super::plan::{PARKING, Plan, Step};
 use super::{Jobs, SLOTS, Suite};
-use crate::simd::{Backend, align_frame};
+use crate::simd::{Backend, Scratch, align_frame};
 
 #[repr(align(64))]
 struct Aligned<T>(T);
@@ -33,7 +33,7 @@ pub(super) fn run<H: Suite, J: Jobs>(backend: Backend, jobs: &mut J) {
 #[inline(always)]
 fn follow<H: Suite, J: Jobs>(jobs: &mut J) {
     let Aligned(states) = &mut Aligned([[0; 25]; SLOTS]);
-    let mut parked = [[0; 25]; PARKING];
+    let mut parked = Scratch::<[State1600; PARKING]>::NEW;
     for step in Planned::<J>::STEPS {
         for (slot, state) in states.iter_mut().enumerate() {
             let task = step.tasks[slot];

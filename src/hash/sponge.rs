@@ -130,6 +130,8 @@ fn xor_words<'a>(input: &[[u8; 8]], words: &'a mut [u64]) -> &'a mut [u64] {
 
 #[inline(always)]
 fn squeeze(state: &State1600, output: &mut [u8]) {
+    // Reading all of the state before writing lets the compiler use vectors.
+    let state = if COMPACT { state } else { &{ *state } };
     let (words, odd_bytes) = output.as_chunks_mut();
     for (bytes, word) in zip(&mut *words, state) {
         *bytes = word.to_le_bytes();

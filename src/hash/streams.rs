@@ -5,7 +5,8 @@ use keccak::State1600;
 use super::plan::{Graph, Task};
 use super::sponge::Sponge;
 use super::{Function, Hasher, Input, Jobs, Suite};
-use crate::bytes::{Flat, Zero, always_copy, flat, flat_mut};
+use crate::bytes::{Flat, Zero, flat, flat_mut};
+use crate::simd::Scratch;
 use crate::target::{IfWide, WIDE};
 
 pub(crate) type Seed = [u8; 32];
@@ -30,19 +31,17 @@ pub trait Family: 'static {
 ///
 /// A build with a vector back end hashes them ahead, in whatever slots are free. Any other build
 /// stores nothing and hashes each stream when it is read. Scheme code is the same for both.
-pub struct Streams<F: Family, const COUNT: usize>(IfWide<[F::Stream; COUNT]>);
-
-always_copy!([F: Family, const COUNT: usize] Streams<F, COUNT>);
-
-impl<F: Family, const COUNT: usize> Zero for Streams<F, COUNT> {
-    const ZERO: Self = Self(Zero::ZERO);
-}
+pub struct Streams<F: Family, const COUNT: usize>(Scratch<IfWide<[F::Stream; COUNT]>>);
 
 impl<F: Family, const COUNT: usize> Streams<F, COUNT> {
+    /// Room for the streams.
+    #[allow(clippy::declare_interior_mutable_const, reason = "each use is a new buffer")]
+    pub const NEW: Self = Self(Scratch::NEW);
+
     /// The jobs that must be [`seeded`] and run before any stream is read.
     #[inline(always)]
     pub fn request(&mut self, group: usize) -> impl Jobs<Seed> {
-        Request(self, group)
+        Request::<F, COUNT>(&mut self.0, group)
     }
 
     /// The streams. Only for a [`WIDE`] build.
@@ -78,7 +77,7 @@ impl<F: Family, const COUNT: usize> Streams<F, COUNT> {
     }
 }
 
-struct Request<'a, F: Family, const COUNT: usize>(&'a mut Streams<F, COUNT>, usize);
+struct Request<'a, F: Family, const COUNT: usize>(&'a mut IfWide<[F::Stream; COUNT]>, usize);
 
 impl<F: Family, const COUNT: usize> Request<'_, F, COUNT> {
     /// A seed and its suffix always fit one block.
@@ -96,7 +95,7 @@ impl<F: Family, const COUNT: usize> Jobs<Seed> for Request<'_, F, COUNT> {
 
     #[inline(always)]
     fn after(&mut self, task: Task, state: &State1600) {
-        for streams in &mut self.0.0 {
+        for streams in &mut *self.0 {
             Self::SPONGE.after(
                 task.block(),
                 flat_mut(&mut streams[task.descend::<COUNT>().0]),
@@ -107,7 +106,7 @@ impl<F: Family, const COUNT: usize> Jobs<Seed> for Request<'_, F, COUNT> {
 
     #[inline(always)]
     fn run_in_order<H: Suite>(&mut self, seed: &Seed, hash: &mut impl Hasher) {
-        for (index, stream) in self.0.0.as_flattened_mut().iter_mut().enumerate() {
+        for (index, stream) in self.0.as_flattened_mut().iter_mut().enumerate() {
             hash(F::FUNCTION, [seed, flat(&F::suffix(self.1, index))], flat_mut(stream));
         }
     }
@@ -131,7 +130,7 @@ struct Seeded<const HALF: usize, I, J>(I, J);
 #[inline(always)]
 fn half<const HALF: usize, T: Flat>(value: &T) -> &Seed {
     const { assert!(size_of::<T>() > HALF * size_of::<Seed>()) };
-    &Seed::cut(flat(value))[HALF]
+    &flat(value).as_chunks().0[HALF]
 }
 
 impl<const HALF: usize, I: Input, J: Jobs<Seed>> Jobs for Seeded<HALF, I, J> {

@@ -103,9 +103,9 @@ macro_rules! operations {
         use crate::poly::pack::Bits;
         use crate::sampler::{fixed_weight::Hwt, gaussian::DGaussian, matrix, sparse_cbd::SpCbd};
 
-        let (mut s, mut e) = (Hwt::<$k>::ZERO, DGaussian::<$k>::ZERO);
+        let (mut s, mut e) = (Hwt::<$k>::NEW, DGaussian::<$k>::NEW);
         let (mut a, mut r) =
-            (matrix::ExpandA::<Bits<$q>, $k>::ZERO, SpCbd::<Bits<$draw>, $k>::ZERO);
+            ([matrix::Column::<Bits<$q>, $k>::NEW; $k], SpCbd::<Bits<$draw>, $k>::NEW);
         let (x, pk, ct, mut g, mut rejection) = ([0; 32], [0; $pk], [0; $ct], [0; 64], [0; 64]);
         [
             steps(seeded(&x, (s.request(0), e.request(0), matrix::request(&mut a)))),

@@ -16,7 +16,7 @@ pub fn for_each_kernel(max_bits: usize, mut time: impl FnMut(&str, &str, &mut dy
     let (backend, seed) = (Backend::widest(max_bits), &[1; 32]);
     let (mut poly, mut operands, mut secret) =
         (Poly::ZERO, [Operand::ZERO; K], [Multiplier::ZERO; K]);
-    let (mut a, mut hwt) = (matrix::ExpandA::<Bits<11>, K>::ZERO, fixed_weight::Hwt::<K>::ZERO);
+    let (mut a, mut hwt) = ([matrix::Column::<Bits<11>, K>::NEW; K], fixed_weight::Hwt::<K>::NEW);
     let (mut packed, noise, draws) = ([0; _], [0; _], [0; _]);
     hash::run::<Fips202>(backend, seeded(seed, hwt.request(0)));
 

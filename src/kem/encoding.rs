@@ -41,8 +41,8 @@ fn decode_pair(first: i16, second: i16, log_p: usize) -> i16 {
 #[inline(always)]
 pub(crate) fn add_message<Q: Width, M: Bytes>(backend: Backend, message: &M, sum: &mut Poly) {
     // A D2 message is half as long, and so goes in twice.
-    let mut repeated = [0; N / 8];
-    M::cut_mut(&mut repeated).fill(*message);
+    let mut repeated = [0u8; N / 8];
+    bytemuck::cast_slice_mut(&mut repeated).fill(*message);
     backend.combine_packed::<Bits<1>>(sum, &repeated, |c, bit| {
         c.wrapping_add(encode_bit::<M>(bit, Q::BITS))
     });

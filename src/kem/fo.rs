@@ -7,36 +7,31 @@
 
 use core::iter::zip;
 
-use super::linear::Recipient;
+use super::linear::{PreparedMatrix, Recipient};
 use super::order::{Natural, Order};
 use super::sink::Sink;
 use super::{Instance, Kem, pke};
-use crate::bytes::{Flat, Zero, copy, split};
+use crate::bytes::{Zero, copy, split};
 use crate::ct;
 use crate::hash::{self, Jobs, Seed, derive as g, digest_of as h, seeded};
+use crate::poly::Multiplier;
 use crate::sampler::sparse_cbd::SpCbd;
 use crate::scheme::{Decapsulation, Encapsulation, Key, KeyPair, SecretKey};
 use crate::simd::Backend;
 use crate::stack::apart;
 
-/// `KeyGen`, with its randomness as `d || seed`.
+/// `KeyGen`, with its randomness as `d || seed`. A prepared key keeps `s` and `A`.
 #[inline(always)]
 pub(crate) fn key_gen<S: Instance, const K: usize>(
     backend: Backend,
     order: impl Order,
     randomness: &S::Seed,
     out: KeyPair<'_, Kem<S, K>>,
+    s_and_a: (&mut [Multiplier; K], Option<&mut PreparedMatrix<K>>),
 ) {
-    let seed = take_d(randomness, out.outer);
-    pke::key_gen::<S, K>(backend, order, seed, out.inner, out.public);
-}
-
-/// Stores `d`, and returns the rest of the randomness.
-#[inline(always)]
-pub(crate) fn take_d<'a>(randomness: &'a impl Flat, d: &mut Seed) -> &'a Seed {
-    let (drawn, seed): (&Seed, _) = split(randomness);
-    *d = *drawn;
-    seed
+    let (d, seed) = split(randomness);
+    copy(d, out.outer);
+    pke::key_gen::<S, K>(backend, order, seed, (out.inner, out.public), s_and_a);
 }
 
 /// `Encap`.
@@ -47,7 +42,7 @@ pub(crate) fn encap<S: Instance, const K: usize, const N: usize>(
     requests: &mut [Encapsulation<'_, Kem<S, K>>; N],
 ) {
     // 1: mu is the request's random message.
-    let mut derived = [const { Derived::<S, K>::BLANK }; N];
+    let mut derived = [Derived::<S, K>::NEW; N];
     zip(&mut derived, &*requests)
         .for_each(|(derived, request)| copy(request.message, &mut derived.mu));
 
@@ -78,7 +73,7 @@ pub(crate) fn decap<S: Instance, const K: usize, const N: usize>(
     let (sk_prime, d) = ((sk.inner, sk.prepared), sk.outer);
 
     // 1: mu' = Dec(sk', ct)
-    let mut derived = [const { Derived::<S, K>::BLANK }; N];
+    let mut derived = [Derived::<S, K>::NEW; N];
     for (derived, request) in zip(&mut derived, &*requests) {
         pke::dec::<S, K>(backend, order, sk_prime, request.ciphertext, &mut derived.mu);
     }
@@ -114,7 +109,7 @@ pub struct Derived<S: Instance, const K: usize> {
 }
 
 impl<S: Instance, const K: usize> Derived<S, K> {
-    const BLANK: Self = Self { mu: Zero::ZERO, seed_and_key: Zero::ZERO, r: Zero::ZERO };
+    const NEW: Self = Self { mu: Zero::ZERO, seed_and_key: Zero::ZERO, r: SpCbd::NEW };
 
     /// Asks for `G(mu, H(pk))`, and then for the streams of its seed.
     #[inline(always)]

@@ -4,14 +4,13 @@ use subtle::{ConditionallySelectable, ConstantTimeEq};
 
 use super::linear::{Line, Recipient};
 use super::{Instance, Kem, pke};
-use crate::bytes::Zero;
 use crate::error::Error;
 use crate::hash;
 use crate::poly::pack::Width;
 use crate::poly::{N, Poly};
 use crate::sampler::gaussian::MAX_NOISE;
 use crate::scheme::SecretKey;
-use crate::simd::Backend;
+use crate::simd::{Backend, Scratch};
 use crate::taint::declassify;
 
 /// Version 1.1.1 of the authors' code left each noise polynomial zero from this position on.
@@ -30,7 +29,7 @@ pub(super) fn check<S: Instance, const K: usize>(
     hash::run::<S::Suite>(backend, pk.hashes().1);
     let ((a, _), (_, b)) = (pk.parts(), pke::parse_public::<S, K>(sk.public.bytes));
     pke::with_secret(backend, (sk.inner, sk.prepared), |s| {
-        let mut e_i = Poly::ZERO;
+        let mut e_i = Scratch::<Poly>::NEW;
         for (i, b_i) in b.iter().enumerate() {
             a.dot(backend, Line::Column(i), s, &mut e_i);
             backend.combine_packed::<S::Q>(&mut e_i, b_i, i16::wrapping_add);

@@ -1,26 +1,51 @@
 //! The public matrix and vectors, each as bytes or prepared, and their inner products with a secret.
 
+use core::iter::zip;
+
 use super::Instance;
 use super::pke::{Packed, parse_public};
 use crate::bytes::{Zero, always_copy};
-use crate::hash::{Family, Input, Jobs, Memo, Seed, digest_of, seeded};
+use crate::hash::{self, Family, Input, Jobs, Memo, Seed, digest_of, seeded};
 use crate::poly::pack::{self, Width};
 use crate::poly::{self, Multiplier, Operand, Poly};
-use crate::sampler::matrix::{self, Entry, ExpandA};
+use crate::sampler::matrix::{self, Column, Entry, ExpandA};
 use crate::simd::Backend;
 use crate::target::WIDE;
+
+/// `A`, column by column.
+pub(crate) type PreparedMatrix<const K: usize> = [[Operand; K]; K];
 
 /// A public key, ready to multiply, and `H(pk)`.
 #[derive(Clone)]
 pub struct PreparedKey<const K: usize> {
-    /// `A`, column by column.
-    pub a: [[Operand; K]; K],
+    pub a: PreparedMatrix<K>,
     pub b: [Operand; K],
     pub hash: Memo,
 }
 
 impl<const K: usize> Zero for PreparedKey<K> {
     const ZERO: Self = Self { a: Zero::ZERO, b: Zero::ZERO, hash: Zero::ZERO };
+}
+
+impl<const K: usize> PreparedKey<K> {
+    /// Prepares the key of these bytes.
+    #[inline(never)]
+    pub(super) fn fill<S: Instance>(&mut self, backend: Backend, pk: &S::PublicBytes) {
+        let (seed_a, _) = parse_public::<S, K>(pk);
+        let (mut a, mut h_pk) = ([Column::<S::Q, K>::NEW; K], [0; 32]);
+        let hash_pk = hash::digest(&[0u8; 0], pk, &mut h_pk);
+        hash::run::<S::Suite>(backend, (hash_pk, seeded(seed_a, matrix::request(&mut a))));
+        self.hash.set(&h_pk);
+        Matrix::<S, K>::prepared(backend, (seed_a, &a), &mut self.a);
+        self.fill_b::<S>(backend, pk);
+    }
+
+    #[inline(always)]
+    pub(super) fn fill_b<S: Instance>(&mut self, backend: Backend, pk: &S::PublicBytes) {
+        for (b_i, operand) in zip(parse_public::<S, K>(pk).1, &mut self.b) {
+            backend.operand::<S::Q>(b_i, operand);
+        }
+    }
 }
 
 /// A public key in either of its forms: a [`PackedKey`], or a [`PreparedKey`] with `H(pk)`.
@@ -82,7 +107,7 @@ impl<W: Width, const K: usize> Vector<'_, W, K> {
 
 pub(crate) enum Matrix<'a, S: Instance, const K: usize> {
     Hashed(&'a Seed, &'a ExpandA<S::Q, K>),
-    Prepared(&'a [[Operand; K]; K]),
+    Prepared(&'a PreparedMatrix<K>),
 }
 
 always_copy!([S: Instance, const K: usize] Matrix<'_, S, K>);
@@ -117,7 +142,23 @@ impl Line {
     }
 }
 
-impl<S: Instance, const K: usize> Matrix<'_, S, K> {
+impl<'a, S: Instance, const K: usize> Matrix<'a, S, K> {
+    /// Prepares the matrix of these streams in `room`.
+    #[inline(always)]
+    pub(super) fn prepared(
+        backend: Backend,
+        (seed_a, a): (&Seed, &ExpandA<S::Q, K>),
+        room: &'a mut PreparedMatrix<K>,
+    ) -> Self {
+        for (i, (column, operands)) in zip(a, &mut *room).enumerate() {
+            for (j, operand) in operands.iter_mut().enumerate() {
+                let transform = |packed: &_| backend.operand::<S::Q>(packed, operand);
+                column.read::<S::Suite, _>(seed_a, (i, j), transform);
+            }
+        }
+        Self::Prepared(room)
+    }
+
     /// Sets `out` to the inner product of one line with `secret`.
     #[inline(always)]
     pub(crate) fn dot(

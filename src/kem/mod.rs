@@ -8,8 +8,8 @@
 //! | [`encoding`] | figure 6: messages as polynomials |
 //!
 //! The other files hold what the paper leaves open: [`linear`] the forms that a public key takes in
-//! memory, [`sink`] the writing of a ciphertext, [`order`] the order of the coefficients,
-//! [`prepare`] work that is done ahead, and [`key_check`] the checks on import.
+//! memory, [`sink`] the writing of a ciphertext, [`order`] the order of the coefficients, and
+//! [`key_check`] the checks on import.
 
 pub(crate) mod encoding;
 pub(crate) mod fo;
@@ -17,7 +17,6 @@ mod key_check;
 pub(crate) mod linear;
 pub(crate) mod order;
 pub(crate) mod pke;
-mod prepare;
 pub(crate) mod sink;
 
 use core::array;
@@ -25,7 +24,6 @@ use core::marker::PhantomData;
 
 use self::linear::{PackedKey, PreparedKey};
 use self::order::{Natural, Order};
-use crate::bytes::Zero;
 use crate::error::Error;
 use crate::hash::{Seed, Suite, digest_of};
 use crate::params::SmaugSet;
@@ -35,7 +33,7 @@ use crate::sampler::fixed_weight::Hwt;
 use crate::sampler::gaussian::DGaussian;
 use crate::sampler::matrix::{Column, ExpandA};
 use crate::scheme::{Decapsulation, Encapsulation, KeyPair, Layout, PublicKey, Scheme, SecretKey};
-use crate::simd::Backend;
+use crate::simd::{Backend, Scratch};
 use crate::target::IfWide;
 
 /// The parameters that choose code, as types.
@@ -86,18 +84,20 @@ impl<S: Instance, const K: usize> Scheme for Kem<S, K> {
 
     #[inline(always)]
     fn generate(backend: Backend, seed: &S::Seed, out: KeyPair<'_, Self>) {
-        fo::key_gen(backend, Natural, seed, out);
+        Self::generate_in(Natural, backend, seed, out);
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn generate_prepared(
         backend: Backend,
         seed: &S::Seed,
-        out: KeyPair<'_, Self>,
-        (s, public): (&mut [Multiplier; K], &mut PreparedKey<K>),
+        KeyPair { inner, outer, public }: KeyPair<'_, Self>,
+        (s, kept): (&mut [Multiplier; K], &mut PreparedKey<K>),
     ) {
-        let seed = fo::take_d(seed, out.outer);
-        prepare::key_gen::<S, K>(backend, seed, (out.inner, s), (out.public, public));
+        // `H(pk)` is left for when the key is used.
+        let out = KeyPair::<Self> { inner, outer, public };
+        fo::key_gen(backend, Natural, seed, out, (s, Some(&mut kept.a)));
+        kept.fill_b::<S>(backend, public);
     }
 
     #[inline(always)]
@@ -107,13 +107,13 @@ impl<S: Instance, const K: usize> Scheme for Kem<S, K> {
             None => key_check::check(
                 backend,
                 sk,
-                PackedKey(sk.public.bytes, &mut [Column::<S::Q, K>::ZERO; K]),
+                PackedKey(sk.public.bytes, &mut [Column::<S::Q, K>::NEW; K]),
             ),
         }
     }
 
     fn prepare_public(backend: Backend, pk: &S::PublicBytes, out: &mut PreparedKey<K>) {
-        prepare::public_key::<S, K>(backend, pk, out);
+        out.fill::<S>(backend, pk);
     }
 
     fn prepare_secret(backend: Backend, sk: &pke::SecretKey<K>, s: &mut [Multiplier; K]) {
@@ -133,7 +133,7 @@ impl<S: Instance, const K: usize> Scheme for Kem<S, K> {
         for request in requests {
             fo::encap(
                 backend,
-                PackedKey(pk.bytes, &mut [Column::<S::Q, K>::ZERO; K]),
+                PackedKey(pk.bytes, &mut [Column::<S::Q, K>::NEW; K]),
                 array::from_mut(request),
             );
         }
@@ -150,6 +150,17 @@ impl<S: Instance, const K: usize> Scheme for Kem<S, K> {
 }
 
 impl<S: Instance, const K: usize> Kem<S, K> {
+    #[inline(never)]
+    pub(crate) fn generate_in(
+        order: impl Order,
+        backend: Backend,
+        seed: &S::Seed,
+        out: KeyPair<'_, Self>,
+    ) {
+        let mut s = Scratch::<[Multiplier; K]>::NEW;
+        fo::key_gen(backend, order, seed, out, (&mut s, None));
+    }
+
     #[inline(always)]
     pub(crate) fn decapsulate_in<const N: usize>(
         order: impl Order,
@@ -166,7 +177,7 @@ impl<S: Instance, const K: usize> Kem<S, K> {
             return fo::decap(backend, order, sk, (prepared, &h_pk), requests);
         }
         for request in requests {
-            let pk = PackedKey(bytes, &mut [Column::<S::Q, K>::ZERO; K]);
+            let pk = PackedKey(bytes, &mut [Column::<S::Q, K>::NEW; K]);
             fo::decap(backend, order, sk, pk, array::from_mut(request));
         }
     }
@@ -185,8 +196,7 @@ impl<S: Instance, const K: usize> crate::scheme::Cpa for Kem<S, K> {
         use crate::hash::{run, seeded};
         use crate::sampler::sparse_cbd::SpCbd;
 
-        let (mut pk, mut r) =
-            (PackedKey::<S, K>(pk, &mut [Column::<S::Q, K>::ZERO; K]), SpCbd::ZERO);
+        let (mut pk, mut r) = (PackedKey::<S, K>(pk, &mut [Column::<S::Q, K>::NEW; K]), SpCbd::NEW);
         run::<S::Suite>(backend, (pk.hashes().1, seeded(seed, r.request(0))));
         pke::enc(backend, Natural, pk.parts(), mu, (seed, &r), &mut sink::Sink::writing(ct));
     }

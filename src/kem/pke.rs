@@ -6,7 +6,7 @@
 use core::iter::zip;
 
 use super::Instance;
-use super::linear::{Line, Matrix, Vector};
+use super::linear::{Line, Matrix, PreparedMatrix, Vector};
 use super::order::Order;
 use super::sink::Sink;
 use crate::bytes::{Zero, split, split_mut};
@@ -15,9 +15,9 @@ use crate::poly::pack::{Bits, Width};
 use crate::poly::{Multiplier, Poly};
 use crate::sampler::fixed_weight::{self, Hwt};
 use crate::sampler::gaussian::DGaussian;
-use crate::sampler::matrix::{self, ExpandA};
+use crate::sampler::matrix::{self, Column};
 use crate::sampler::sparse_cbd::{self, SpCbd};
-use crate::simd::Backend;
+use crate::simd::{Backend, Scratch};
 use crate::stack::apart;
 
 /// `K` packed polynomials.
@@ -36,23 +36,23 @@ pub(crate) fn parse_public<S: Instance, const K: usize>(
     split(pk)
 }
 
-/// `KeyGen`.
-#[inline(never)]
+/// `KeyGen`. It leaves `s` ready to multiply, and `A` too if that is to be `kept`.
+#[inline(always)]
 pub(crate) fn key_gen<S: Instance, const K: usize>(
     backend: Backend,
     order: impl Order,
     seed: &Seed,
-    sk: &mut SecretKey<K>,
-    pk: &mut S::PublicBytes,
+    (sk, pk): (&mut SecretKey<K>, &mut S::PublicBytes),
+    (s, kept): (&mut [Multiplier; K], Option<&mut PreparedMatrix<K>>),
 ) {
     let mut seed_sk = Seed::ZERO;
     let (seed_a, b): (_, &mut Packed<S::Q, K>) = split_mut(pk);
     expand_seed::<S>(backend, seed, &mut seed_sk, seed_a);
 
     // 1 to 3: A = expandA(seed_A), s = HWT(seed_sk), e = dGaussian(seed_sk)
-    let mut a = ExpandA::<S::Q, K>::ZERO;
-    let mut hwt = Hwt::<K>::ZERO;
-    let mut e = DGaussian::<K>::ZERO;
+    let mut a = [Column::<S::Q, K>::NEW; K];
+    let mut hwt = Hwt::<K>::NEW;
+    let mut e = DGaussian::<K>::NEW;
     hash::run::<S::Suite>(
         backend,
         (
@@ -60,14 +60,19 @@ pub(crate) fn key_gen<S: Instance, const K: usize>(
             seeded(&*seed_a, matrix::request(&mut a)),
         ),
     );
-    let mut s = [Multiplier::ZERO; K];
-    sample_secret::<S, K>(backend, (&seed_sk, &hwt), sk, &mut s);
+    sample_secret::<S, K>(backend, (&seed_sk, &hwt), sk, s);
+    let a = match kept {
+        Some(kept) => Matrix::<S, K>::prepared(backend, (seed_a, &a), kept),
+        None => Matrix::Hashed(seed_a, &a),
+    };
 
     // 4: b = -A^T s + e
     apart(|| {
-        let (a, e) = (Matrix::Hashed(seed_a, &a), (&seed_sk, &e));
+        let mut sum = Scratch::<Poly>::NEW;
         for (i, b_i) in b.iter_mut().enumerate() {
-            public_polynomial::<S, K>(backend, order, a, &s, e, i, b_i);
+            a.dot(backend, Line::Column(i), s, &mut sum);
+            order.subtract_from_noise::<S, K>(backend, (&seed_sk, &e), i, &mut sum);
+            backend.pack::<S::Q>(&sum, b_i);
         }
     });
 }
@@ -82,10 +87,10 @@ pub(crate) fn enc<S: Instance, const K: usize>(
     (seed, streams): (&Seed, &SpCbd<S::Draw, K>),
     ct: &mut Sink<'_, S::P, S::P2, K>,
 ) {
-    let mut c = Poly::ZERO;
+    let mut c = Scratch::<Poly>::NEW;
 
     // 1: r = spCBD(seed)
-    let mut r = [Multiplier::ZERO; K];
+    let mut r = Scratch::<[Multiplier; K]>::NEW;
     for (j, r_j) in r.iter_mut().enumerate() {
         streams.read::<S::Suite, _>(seed, (0, j), |stream| {
             sparse_cbd::sample::<S::Draw>(backend, stream, &mut c)
@@ -118,7 +123,7 @@ pub(crate) fn dec<S: Instance, const K: usize>(
 
     // 1: mu' = round(2/p (<c1, s> + p/p' c2))
     with_secret(backend, sk, |s| {
-        let mut v = Poly::ZERO;
+        let mut v = Scratch::<Poly>::NEW;
         Vector::<S::P, K>::Packed(c1).dot(backend, s, &mut v);
         backend.combine_packed::<S::P2>(&mut v, c2, |v, c2| {
             v.wrapping_add(c2 << (S::P::BITS - S::P2::BITS))
@@ -129,12 +134,7 @@ pub(crate) fn dec<S: Instance, const K: usize>(
 
 /// `seed_sk || seed_A = SHA3-512(seed)`.
 #[inline(always)]
-pub(crate) fn expand_seed<S: Instance>(
-    backend: Backend,
-    seed: &Seed,
-    seed_sk: &mut Seed,
-    seed_a: &mut Seed,
-) {
+fn expand_seed<S: Instance>(backend: Backend, seed: &Seed, seed_sk: &mut Seed, seed_a: &mut Seed) {
     let mut seeds = [Seed::ZERO; 2];
     hash::run::<S::Suite>(backend, hash::wide_digest(seed, &[0u8; 0], &mut seeds));
     [*seed_sk, *seed_a] = seeds;
@@ -142,7 +142,7 @@ pub(crate) fn expand_seed<S: Instance>(
 
 /// Samples `s`, both to store and to multiply by.
 #[inline(always)]
-pub(crate) fn sample_secret<S: Instance, const K: usize>(
+fn sample_secret<S: Instance, const K: usize>(
     backend: Backend,
     streams: (&Seed, &Hwt<K>),
     sk: &mut SecretKey<K>,
@@ -158,30 +158,13 @@ pub(crate) fn sample_secret<S: Instance, const K: usize>(
     fixed_weight::sample::<S::Suite, K>(backend, streams, S::PARAMS.weight, takers);
 }
 
-/// Polynomial `i` of `b = -A^T s + e`.
-#[inline(always)]
-pub(crate) fn public_polynomial<S: Instance, const K: usize>(
-    backend: Backend,
-    order: impl Order,
-    a: Matrix<'_, S, K>,
-    s: &[Multiplier; K],
-    e: (&Seed, &DGaussian<K>),
-    i: usize,
-    b_i: &mut <S::Q as Width>::Packed,
-) {
-    let mut sum = Poly::ZERO;
-    a.dot(backend, Line::Column(i), s, &mut sum);
-    order.subtract_from_noise::<S, K>(backend, e, i, &mut sum);
-    backend.pack::<S::Q>(&sum, b_i);
-}
-
 #[inline(never)]
 pub(crate) fn unpack_secret<const K: usize>(
     backend: Backend,
     sk: &SecretKey<K>,
     s: &mut [Multiplier; K],
 ) {
-    let mut poly = Poly::ZERO;
+    let mut poly = Scratch::<Poly>::NEW;
     for (s_i, codes) in zip(s, sk) {
         backend.combine_packed::<Code>(&mut poly, codes, |_, code| 1i16.wrapping_sub(code));
         backend.multiplier(&poly, s_i);
@@ -199,7 +182,7 @@ pub(crate) fn with_secret<const K: usize, T>(
     work(match prepared {
         Some(s) => s,
         None => {
-            unpacked = [Multiplier::ZERO; K];
+            unpacked = Scratch::<[Multiplier; K]>::NEW;
             unpack_secret(backend, sk, &mut unpacked);
             &unpacked
         }

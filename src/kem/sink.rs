@@ -3,11 +3,11 @@
 use subtle::{Choice, ConstantTimeEq};
 
 use super::pke::Packed;
-use crate::bytes::{Flat, Zero, split, split_mut};
+use crate::bytes::{Flat, split, split_mut};
 use crate::ct;
 use crate::poly::Poly;
 use crate::poly::pack::Width;
-use crate::simd::Backend;
+use crate::simd::{Backend, Scratch};
 
 pub(crate) enum Sink<'a, C1: Width, C2: Width, const K: usize> {
     /// Into these bytes.
@@ -59,7 +59,7 @@ impl<'a, C1: Width, C2: Width, const K: usize> Sink<'a, C1, C2, K> {
 
 #[inline(never)]
 fn difference<From: Width, W: Width>(backend: Backend, poly: &Poly, expected: &W::Packed) -> u8 {
-    let mut packed = W::Packed::ZERO;
+    let mut packed = Scratch::<W::Packed>::NEW;
     backend.pack_rounded::<From, W>(poly, &mut packed);
     backend.vectorised(
         #[inline(always)]

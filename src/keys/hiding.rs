@@ -10,7 +10,7 @@ use super::{
 use crate::bytes::{Zero, copy};
 use crate::hash::Seed;
 use crate::kem::order::Shuffled;
-use crate::kem::{Instance, Kem, fo};
+use crate::kem::{Instance, Kem};
 use crate::sampler::shuffle;
 use crate::scheme::{Decapsulation, KeyPair, ParameterSet, Scheme, SecretKey, backend_for};
 use crate::wipe::scrubbed_closely;
@@ -31,7 +31,7 @@ pub trait HidingSet: ParameterSet {
 impl<S: Instance<Scheme = Kem<S, K>>, const K: usize> HidingSet for S {
     #[inline(always)]
     fn generate_shuffled(order: &Seed, seed: &S::Seed, out: KeyPair<'_, Kem<S, K>>) {
-        fo::key_gen(backend_for::<S>(), Shuffled(order), seed, out);
+        Kem::generate_in(Shuffled(order), backend_for::<S>(), seed, out);
     }
 
     #[inline(always)]

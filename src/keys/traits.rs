@@ -153,11 +153,11 @@ impl<S: KemSet> Generate for DecapsulationKey<S> {
 #[inline(always)]
 fn same<B: Bytes, N: ArraySize>(array: &Array<u8, N>) -> &B {
     const { assert!(B::LEN == N::USIZE) };
-    B::front(array).expect("the lengths are equal")
+    bytemuck::from_bytes(array)
 }
 
 #[inline(always)]
 fn same_mut<B: Bytes, N: ArraySize>(array: &mut Array<u8, N>) -> &mut B {
     const { assert!(B::LEN == N::USIZE) };
-    B::front_mut(array).expect("the lengths are equal")
+    bytemuck::from_bytes_mut(array)
 }

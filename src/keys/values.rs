@@ -18,8 +18,8 @@ pub(super) fn sized<'a, S: ParameterSet, B: Bytes>(
     item: &'static str,
     bytes: &'a [u8],
 ) -> Result<&'a B, Error> {
-    let error = || Error::Length { item, set: S::NAME, expected: B::LEN, actual: bytes.len() };
-    B::front(bytes).filter(|_| bytes.len() == B::LEN).ok_or_else(error)
+    let error = |_| Error::Length { item, set: S::NAME, expected: B::LEN, actual: bytes.len() };
+    bytemuck::try_from_bytes(bytes).map_err(error)
 }
 
 /// An encapsulated key, to be sent to the owner of the decapsulation key.

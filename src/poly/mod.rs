@@ -26,6 +26,7 @@ pub(crate) const MAX_COEFFICIENT: i16 = 1 << (MAX_OPERAND_BITS - 1);
 
 /// A polynomial, lowest coefficient first.
 #[derive(Clone, Copy)]
+#[repr(C)]
 #[cfg_attr(any(target_arch = "x86_64", target_arch = "aarch64"), repr(align(64)))]
 #[cfg_attr(not(any(target_arch = "x86_64", target_arch = "aarch64")), repr(align(4)))]
 pub struct Poly(pub [i16; N]);
@@ -77,6 +78,7 @@ pub(crate) type Operand = [Poly; if WIDE { 2 } else { 1 }];
 
 /// A ternary polynomial, ready to multiply any number of [`Operand`]s.
 #[derive(Clone, Copy)]
+#[repr(C)]
 pub struct Multiplier {
     /// For the portable back end: a byte for each [`column`](Self::column).
     packed: [u8; N / 4],

@@ -6,8 +6,8 @@ use core::mem::transmute;
 use super::kernels::{kernels, primitives};
 use super::pack::{block_from, put_block};
 
-cpufeatures::new!(features, "avx2");
-kernels!("avx2");
+cpufeatures::new!(features, "avx2", "popcnt");
+kernels!("avx2,popcnt");
 
 #[inline]
 pub(super) fn is_available() -> bool {

@@ -7,8 +7,17 @@ use core::mem::transmute;
 
 use super::kernels::{kernels, primitives};
 
-cpufeatures::new!(features, "avx2", "avx512f", "avx512bw", "avx512vl", "avx512vbmi", "avx512vnni");
-kernels!("avx512f,avx512bw,avx512vl,avx512vbmi,avx512vnni");
+cpufeatures::new!(
+    features,
+    "avx2",
+    "popcnt",
+    "avx512f",
+    "avx512bw",
+    "avx512vl",
+    "avx512vbmi",
+    "avx512vnni"
+);
+kernels!("popcnt,avx512f,avx512bw,avx512vl,avx512vbmi,avx512vnni");
 
 #[inline]
 pub(super) fn is_available() -> bool {

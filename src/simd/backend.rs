@@ -178,7 +178,7 @@ impl Backend {
         const { assert!(W::BITS <= poly::MAX_OPERAND_BITS) };
         dispatch!(
             self,
-            |isa| _ = isa::operand::<W, _>(packed, out),
+            |isa| isa::operand::<W>(packed, out),
             pack::unpack_centred::<W>(packed, &mut out[0])
         );
     }
@@ -198,7 +198,7 @@ impl Backend {
         out: &mut Poly,
     ) {
         const { assert!(K <= MAX_RANK) };
-        dispatch!(self, |isa| isa::dot(public.map(Operand::each_ref), secret, out), {
+        dispatch!(self, |isa| isa::dot(public, secret, out), {
             poly::dot(|j, out| *out = public[j][0], secret, out)
         });
     }

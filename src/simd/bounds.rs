@@ -6,7 +6,7 @@
 use core::array::from_fn;
 use core::cell::Cell;
 
-use super::ntt::Place;
+use super::Scratch;
 use super::product::GARNER;
 use super::tables::{Constant, Constants, LAYERS, PRIMES, Tables, partners};
 use crate::bytes::Zero;
@@ -177,7 +177,7 @@ macro_rules! analyse {
             fn inner_product_is_exact() {
                 let (public, secret) = worst_inputs();
                 LARGEST_WRAPPING_FACTOR.set(0);
-                dot(public.each_ref().map(Operand::each_ref), &secret, &mut Poly([0; N]));
+                dot(public.each_ref(), &secret, &mut Poly([0; N]));
                 let computed = LARGEST_WRAPPING_FACTOR.get();
 
                 let largest_sum = (MAX_RANK * N) as i64 * i64::from(MAX_COEFFICIENT);

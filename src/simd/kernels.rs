@@ -21,9 +21,7 @@
 /// `$features` must be the features that the module's `is_available` looks for.
 macro_rules! kernels {
     ($features:literal) => {
-        use core::mem::MaybeUninit;
-
-        use super::ntt::Place;
+        use super::Scratch;
         use super::pack::Layout;
         use super::product::GARNER;
         use super::tables::{Constants, LAYERS, PRIMES, Tables, partners};
@@ -51,12 +49,12 @@ macro_rules! kernels {
 
         #[inline(never)]
         #[target_feature(enable = $features)]
-        pub(super) fn operand<'a, W: Width, T: Place>(packed: &W::Packed, out: &'a mut [T; 2]) -> [&'a Poly; 2] {
+        pub(super) fn operand<W: Width>(packed: &W::Packed, out: &mut [Poly; 2]) {
             let (mut poly, lifts) = (Poly::ZERO, lifts::<W>());
             for i in 0..VECTORS {
                 store_at(&mut poly, i, fields::<W, true>(packed.as_ref(), i, lifts));
             }
-            spectra(&poly, out)
+            spectra(&poly, out);
         }
 
         #[inline(never)]
@@ -66,12 +64,11 @@ macro_rules! kernels {
             secret: &[Multiplier; K],
             out: &mut Poly,
         ) {
-            let mut room = [const { [const { MaybeUninit::<Poly>::uninit() }; 2] }; K];
-            let mut operands = [secret[0].twisted[0].each_ref(); K];
-            for (j, room) in room.iter_mut().enumerate() {
-                operands[j] = operand::<W, _>(public[j], room);
+            let mut operands = Scratch::<[[Poly; 2]; K]>::NEW;
+            for (packed, out) in core::iter::zip(public, &mut *operands) {
+                operand::<W>(packed, out);
             }
-            dot(operands, secret, out);
+            dot(operands.each_ref(), secret, out);
         }
     };
 }

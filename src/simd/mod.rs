@@ -35,10 +35,12 @@ mod pack;
 mod product;
 #[cfg(feature = "ml-kem")]
 mod scalar;
+mod scratch;
 mod tables;
 
 pub(crate) use self::backend::Backend;
 pub use self::backend::backend;
+pub(crate) use self::scratch::Scratch;
 
 /// Aligns the enclosing function's frame to a cache line.
 ///

@@ -3,30 +3,6 @@
 //! The bounds quoted are for 3329, the larger prime. `bounds.rs` recomputes them by running these
 //! kernels on worst-case magnitudes.
 
-use core::mem::MaybeUninit;
-
-use crate::poly::Poly;
-
-/// Where a spectrum goes. Scratch memory need not be zeroed first.
-pub(super) trait Place {
-    fn put(&mut self, spectrum: Poly) -> &Poly;
-}
-
-impl Place for Poly {
-    #[inline(always)]
-    fn put(&mut self, spectrum: Poly) -> &Poly {
-        *self = spectrum;
-        self
-    }
-}
-
-impl Place for MaybeUninit<Poly> {
-    #[inline(always)]
-    fn put(&mut self, spectrum: Poly) -> &Poly {
-        self.write(spectrum)
-    }
-}
-
 macro_rules! ntt_kernels {
     ($(#[$isa:meta])?) => {
         const VECTORS: usize = N / LANES;
@@ -135,7 +111,7 @@ macro_rules! ntt_kernels {
         /// `P` primes. Their layers alternate, so that one fills the other's waits.
         #[inline(never)]
         $(#[$isa])?
-        fn forward<'a, const P: usize>(poly: &Poly, tables: &[Tables; P], out: &'a mut [impl Place; P]) -> [&'a Poly; P] {
+        fn forward<const P: usize>(poly: &Poly, tables: &[Tables; P], out: &mut [Poly; P]) {
             $crate::simd::align_frame!();
             let mut v = [load_all(poly); P];
             forward_layer::<128, P>(&mut v, tables);
@@ -145,13 +121,9 @@ macro_rules! ntt_kernels {
             forward_layer::<8, P>(&mut v, tables);
             forward_layer::<4, P>(&mut v, tables);
             forward_layer::<2, P>(&mut v, tables);
-            let mut spectra = [&Poly::ZERO; P];
-            for (p, out) in out.iter_mut().enumerate() {
-                let mut spectrum = Poly::ZERO;
-                store_all(&v[p], &mut spectrum);
-                spectra[p] = out.put(spectrum);
+            for p in 0..P {
+                store_all(&v[p], &mut out[p]);
             }
-            spectra
         }
 
         /// Inverts [`forward`], times 128. Takes magnitudes below 8,192 and gives ones below 11,600.

@@ -19,14 +19,13 @@ macro_rules! product_kernels {
 
         #[inline]
         #[$isa]
-        fn spectra<'a>(poly: &Poly, out: &'a mut [impl Place; 2]) -> [&'a Poly; 2] {
+        fn spectra(poly: &Poly, out: &mut [Poly; 2]) {
             if SIDE_BY_SIDE {
-                return forward(poly, &TABLES, out);
+                forward(poly, &TABLES, out);
+            } else {
+                forward(poly, from_ref(&TABLES[0]), from_mut(&mut out[0]));
+                forward(poly, from_ref(&TABLES[1]), from_mut(&mut out[1]));
             }
-            let [first, second] = out;
-            let [first] = forward(poly, from_ref(&TABLES[0]), from_mut(first));
-            let [second] = forward(poly, from_ref(&TABLES[1]), from_mut(second));
-            [first, second]
         }
 
         #[$isa]
@@ -40,19 +39,23 @@ macro_rules! product_kernels {
 
         #[$isa]
         pub(super) fn dot<const K: usize>(
-            public: [[&Poly; 2]; K],
+            public: [&[Poly; 2]; K],
             secret: &[Multiplier; K],
             out: &mut Poly,
         ) {
-            let mut residues = [Poly::ZERO; 2];
+            let mut residues = Scratch::<[Poly; 2]>::NEW;
+            let residues = &mut *residues;
             for (prime, residue) in residues.iter_mut().enumerate() {
                 let term = |j: usize| {
-                    (public[j][prime], [&secret[j].twisted[0][prime], &secret[j].twisted[1][prime]])
+                    (
+                        &public[j][prime],
+                        [&secret[j].twisted[0][prime], &secret[j].twisted[1][prime]],
+                    )
                 };
                 accumulate::<K>(term, &TABLES[prime], residue);
             }
             if SIDE_BY_SIDE {
-                inverse(&mut residues, &TABLES);
+                inverse(residues, &TABLES);
             } else {
                 inverse(from_mut(&mut residues[0]), from_ref(&TABLES[0]));
                 inverse(from_mut(&mut residues[1]), from_ref(&TABLES[1]));

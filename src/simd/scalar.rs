@@ -3,9 +3,7 @@
 //! A vector here is two coefficients, the least that the last layer leaves together.
 
 use super::field::Q;
-use super::ntt::Place;
 use super::tables::{Constants, LAYERS, Tables, partners};
-use crate::bytes::Zero;
 use crate::poly::{N, Poly};
 
 const LANES: usize = 2;

@@ -47,7 +47,7 @@ fn from_streams<F: Family>(
     seed: &Seed,
     sample: impl Fn(&F::Stream, &mut Poly),
 ) -> [Poly; K] {
-    let (mut streams, mut polys) = (Streams::<F, K>::ZERO, [Poly::ZERO; K]);
+    let (mut streams, mut polys) = (Streams::<F, K>::NEW, [Poly::ZERO; K]);
     hash::run::<Fips202>(backend, seeded(seed, streams.request(0)));
     for (i, poly) in polys.iter_mut().enumerate() {
         streams.read::<Fips202, _>(seed, (0, i), |stream| sample(stream, poly));
@@ -59,7 +59,7 @@ fn from_streams<F: Family>(
 fn secret() {
     for weight in [70, 87, 88] {
         assert_distribution(-1, &[weight, 2 * (256 - weight), weight], |backend, seed| {
-            let (mut streams, mut polys) = (fixed_weight::Hwt::<K>::ZERO, [Poly::ZERO; K]);
+            let (mut streams, mut polys) = (fixed_weight::Hwt::<K>::NEW, [Poly::ZERO; K]);
             hash::run::<Fips202>(backend, seeded(seed, streams.request(0)));
             fixed_weight::sample::<Fips202, K>(
                 backend,

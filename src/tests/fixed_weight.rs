@@ -1,7 +1,6 @@
 //! The fixed-weight sampler on streams that no seed would give: many discards, and too many.
 
 use super::backends;
-use crate::bytes::Zero;
 use crate::hash::{self, Fips202, Function, Suite, seeded};
 use crate::poly::N;
 use crate::sampler::fixed_weight::{self, Hwt, LEN};
@@ -98,7 +97,7 @@ fn follow(Plan { start, main, spares, attempts }: Plan) -> (u8, usize) {
     sigma[..4].copy_from_slice(&[start, main, spares, attempts]);
     let expected = [0, 1].map(|i| model(&sigma, i));
     for backend in backends() {
-        let mut streams = Hwt::<K>::ZERO;
+        let mut streams = Hwt::<K>::NEW;
         hash::run::<Rigged>(backend, seeded(&sigma, streams.request(0)));
         let mut polys = [[0; N]; K];
         let takers = polys.iter_mut().map(|out| |poly: &mut crate::poly::Poly| *out = poly.0);

@@ -24,7 +24,7 @@ use crate::kem::sink::Sink;
 use crate::poly::Poly;
 use crate::sampler::matrix;
 use crate::scheme::{Decapsulation, Encapsulation, KeyPair, Layout, PublicKey, Scheme, SecretKey};
-use crate::simd::Backend;
+use crate::simd::{Backend, Scratch};
 use crate::taint::declassify;
 use crate::target::require_constant_time_multiplication;
 
@@ -42,8 +42,8 @@ pub struct Derived<S: Member, const K: usize> {
 }
 
 impl<S: Member, const K: usize> Derived<S, K> {
-    const BLANK: Self =
-        Self { m: Zero::ZERO, key_and_coins: Zero::ZERO, randomness: Randomness::BLANK };
+    const NEW: Self =
+        Self { m: Zero::ZERO, key_and_coins: Zero::ZERO, randomness: Randomness::NEW };
 
     #[inline(always)]
     fn request(&mut self, h_ek: impl Input) -> impl Jobs {
@@ -84,8 +84,10 @@ impl<S: Member, const K: usize> Scheme for Kyber<S, K> {
 
     #[inline(never)]
     fn generate(backend: Backend, seed: &[u8; 64], out: KeyPair<'_, Self>) {
-        let mut s_hat = Twisted::ZERO;
-        Self::key_gen(backend, seed, out, &mut s_hat, (&mut [[Poly::ZERO; K]], &mut [Poly::ZERO]));
+        let mut s_hat = Scratch::<Twisted<K>>::NEW;
+        let mut row = Scratch::<[[Poly; K]; 1]>::NEW;
+        let mut t_i = Scratch::<[Poly; 1]>::NEW;
+        Self::key_gen(backend, seed, out, &mut s_hat, (&mut *row, &mut *t_i));
     }
 
     #[inline(never)]
@@ -116,7 +118,7 @@ impl<S: Member, const K: usize> Scheme for Kyber<S, K> {
         stored: &[u8; 32],
     ) -> Result<(), Error> {
         let ((t, rho), mut h_ek) = (pke::parse_public::<S, K>(dk.public.bytes), [0; 32]);
-        let (mut rho, mut a) = (*rho, [Row::ZERO; K]);
+        let (mut rho, mut a) = (*rho, [Row::NEW; K]);
         // Public: rho ends the public key.
         declassify(&mut rho);
         let key = if let Some(prepared) = dk.public.prepared {
@@ -133,7 +135,7 @@ impl<S: Member, const K: usize> Scheme for Kyber<S, K> {
     }
 
     fn prepare_public(backend: Backend, ek: &S::PublicBytes, out: &mut PreparedKey<K>) {
-        let ((t, rho), mut a) = (pke::parse_public::<S, K>(ek), [Row::ZERO; K]);
+        let ((t, rho), mut a) = (pke::parse_public::<S, K>(ek), [Row::NEW; K]);
         let mut h_ek = [0; 32];
         let hash = digest(NOTHING, ek, &mut h_ek);
         hash::run::<S::Suite>(backend, (hash, seeded(rho, matrix::request(&mut a))));
@@ -159,7 +161,7 @@ impl<S: Member, const K: usize> Scheme for Kyber<S, K> {
                 Self::send(backend, (key, &key.hash.get::<S::Suite>(backend, ek.bytes)), requests);
             }
             None => requests.iter_mut().for_each(|request| {
-                Self::send(backend, Bytes(ek.bytes, &mut [Row::ZERO; K]), array::from_mut(request));
+                Self::send(backend, Bytes(ek.bytes, &mut [Row::NEW; K]), array::from_mut(request));
             }),
         }
     }
@@ -179,12 +181,7 @@ impl<S: Member, const K: usize> Scheme for Kyber<S, K> {
                 Self::receive(backend, dk, (key, &key.hash.get::<S::Suite>(backend, ek)), requests);
             }
             None => requests.iter_mut().for_each(|request| {
-                Self::receive(
-                    backend,
-                    dk,
-                    Bytes(ek, &mut [Row::ZERO; K]),
-                    array::from_mut(request),
-                );
+                Self::receive(backend, dk, Bytes(ek, &mut [Row::NEW; K]), array::from_mut(request));
             }),
         }
     }
@@ -201,8 +198,8 @@ impl<S: Member, const K: usize> Kyber<S, K> {
         (rows, t): (&mut [[Poly; K]; KEPT], &mut [Poly; KEPT]),
     ) {
         let [rho, sigma] = &Self::expand_seed(backend, seed, out.outer);
-        let mut a = [Row::ZERO; K];
-        let (mut s, mut e) = (Noise::ZERO, Noise::ZERO);
+        let mut a = [Row::NEW; K];
+        let (mut s, mut e) = (Noise::NEW, Noise::NEW);
         hash::run::<S::Suite>(
             backend,
             (seeded(rho, matrix::request(&mut a)), seeded(sigma, (s.request(0), e.request(K)))),
@@ -239,7 +236,7 @@ impl<S: Member, const K: usize> Kyber<S, K> {
         mut ek: impl Form<S, K>,
         requests: &mut [Encapsulation<'_, Self>; N],
     ) {
-        let mut derived = [Derived::<S, K>::BLANK; N];
+        let mut derived = [Derived::<S, K>::NEW; N];
         for (derived, request) in zip(&mut derived, &*requests) {
             if S::IS_ROUND_3 {
                 hash::run::<S::Suite>(backend, digest(NOTHING, request.message, &mut derived.m));
@@ -274,7 +271,7 @@ impl<S: Member, const K: usize> Kyber<S, K> {
         mut ek: impl Form<S, K>,
         requests: &mut [Decapsulation<'_, Self>; N],
     ) {
-        let mut derived = [Derived::<S, K>::BLANK; N];
+        let mut derived = [Derived::<S, K>::NEW; N];
         for (derived, request) in zip(&mut derived, &*requests) {
             pke::decrypt::<S, K>(
                 backend,
@@ -356,8 +353,8 @@ impl<S: Member, const K: usize> crate::scheme::Cpa for Kyber<S, K> {
         coins: &Seed,
         c: &mut S::CiphertextBytes,
     ) {
-        let ((t, rho), mut a) = (pke::parse_public::<S, K>(ek), [Row::ZERO; K]);
-        let mut randomness = Randomness::<S, K>::BLANK;
+        let ((t, rho), mut a) = (pke::parse_public::<S, K>(ek), [Row::NEW; K]);
+        let mut randomness = Randomness::<S, K>::NEW;
         hash::run::<S::Suite>(
             backend,
             (seeded(rho, matrix::request(&mut a)), seeded(coins, randomness.request())),

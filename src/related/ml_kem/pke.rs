@@ -13,8 +13,8 @@ use crate::kem::pke::Packed;
 use crate::kem::sink::Sink;
 use crate::poly::Poly;
 use crate::poly::pack::{Bits, Width};
-use crate::simd::Backend;
 use crate::simd::field::Q;
+use crate::simd::{Backend, Scratch};
 
 /// The width of a key's coefficients.
 pub(super) type Key = Bits<12>;
@@ -62,7 +62,7 @@ pub(super) struct Randomness<S: Member, const K: usize>(
 );
 
 impl<S: Member, const K: usize> Randomness<S, K> {
-    pub(super) const BLANK: Self = Self(Zero::ZERO, Zero::ZERO, Zero::ZERO);
+    pub(super) const NEW: Self = Self(Noise::NEW, Noise::NEW, Noise::NEW);
 
     #[inline(always)]
     pub(super) fn request(&mut self) -> impl Jobs<Seed> {
@@ -78,7 +78,7 @@ pub(super) fn sample_secret<S: Member, const K: usize>(
     dk: &mut Packed<Key, K>,
     s_hat: &mut Twisted<K>,
 ) {
-    let mut poly = Poly::ZERO;
+    let mut poly = Scratch::<Poly>::NEW;
     for (j, (s_hat, packed)) in zip(s_hat, dk).enumerate() {
         noise::<S::Suite, S::Eta1, K>(backend, s, (0, j), &mut poly, |_, s| s);
         backend.field_ntt(&poly, &mut s_hat[0]);
@@ -110,7 +110,7 @@ pub(super) fn public_polynomial<S: Member, const K: usize>(
     i: usize,
     t: &mut Poly,
 ) {
-    let mut poly = Poly::ZERO;
+    let mut poly = Scratch::<Poly>::NEW;
     noise::<S::Suite, S::Eta1, K>(backend, e, (K, i), &mut poly, |_, e| e);
     backend.field_ntt(&poly, t);
     backend.field_dot(row.each_ref(), s_hat, &mut poly);
@@ -138,9 +138,9 @@ pub(super) fn encrypt<S: Member, const K: usize>(
     (coins, Randomness(y, e1, e2)): (&Seed, &Randomness<S, K>),
     ciphertext: &mut Sink<'_, S::U, S::V, K>,
 ) {
-    let mut y_hat = Twisted::<K>::ZERO;
-    let mut column = [Poly::ZERO; K];
-    let mut c = Poly::ZERO;
+    let mut y_hat = Scratch::<Twisted<K>>::NEW;
+    let mut column = Scratch::<[Poly; K]>::NEW;
+    let mut c = Scratch::<Poly>::NEW;
     for (j, y_hat) in y_hat.iter_mut().enumerate() {
         noise::<S::Suite, S::Eta1, K>(backend, (coins, y), (0, j), &mut c, |_, y| y);
         backend.field_ntt(&c, &mut y_hat[0]);
@@ -151,7 +151,7 @@ pub(super) fn encrypt<S: Member, const K: usize>(
         let column = match key {
             Recipient::Prepared(key) => key.a.each_ref().map(|row| &row[i]),
             Recipient::Packed(_, rho, a) => {
-                for (j, (row, out)) in zip(a, &mut column).enumerate() {
+                for (j, (row, out)) in zip(a, &mut *column).enumerate() {
                     entry::<S::Suite, K>(backend, (rho, row), (j, i), out);
                 }
                 column.each_ref()
@@ -168,7 +168,7 @@ pub(super) fn encrypt<S: Member, const K: usize>(
     let t = match key {
         Recipient::Prepared(key) => &key.t,
         Recipient::Packed(t, ..) => {
-            zip(t, &mut column).for_each(|(packed, out)| backend.unpack::<Key>(packed, out));
+            zip(t, &mut *column).for_each(|(packed, out)| backend.unpack::<Key>(packed, out));
             &column
         }
     };
@@ -193,15 +193,15 @@ pub(super) fn decrypt<S: Member, const K: usize>(
     let s_hat = match prepared {
         Some(s_hat) => s_hat,
         None => {
-            unpacked = Twisted::<K>::ZERO;
+            unpacked = Scratch::<Twisted<K>>::NEW;
             unpack_secret(backend, dk, &mut unpacked);
             &unpacked
         }
     };
     let (u, v): (&Packed<S::U, K>, _) = split(ciphertext);
-    let mut u_hat = [Poly::ZERO; K];
-    let mut w = Poly::ZERO;
-    for (u, u_hat) in zip(u, &mut u_hat) {
+    let mut u_hat = Scratch::<[Poly; K]>::NEW;
+    let mut w = Scratch::<Poly>::NEW;
+    for (u, u_hat) in zip(u, &mut *u_hat) {
         backend.combine_packed::<S::U>(&mut w, u, |_, u| decompress(u, S::U::BITS));
         backend.field_ntt(&w, u_hat);
     }
@@ -215,7 +215,7 @@ pub(super) fn decrypt<S: Member, const K: usize>(
 
 /// Whether every coefficient of `t` is below the modulus.
 pub(super) fn is_reduced<const K: usize>(backend: Backend, t: &Packed<Key, K>) -> Choice {
-    let (mut poly, mut room) = (Poly::ZERO, 0);
+    let (mut poly, mut room) = (Scratch::<Poly>::NEW, 0);
     for packed in t {
         backend.unpack::<Key>(packed, &mut poly);
         room |= backend.vectorised(
@@ -233,16 +233,16 @@ pub(super) fn is_pair<S: Member, const K: usize>(
     dk: &Packed<Key, K>,
     key: Recipient<'_, K>,
 ) -> Choice {
-    let mut s_hat = Twisted::<K>::ZERO;
-    let mut row = [Poly::ZERO; K];
-    let mut poly = Poly::ZERO;
-    let mut product = Poly::ZERO;
+    let mut s_hat = Scratch::<Twisted<K>>::NEW;
+    let mut row = Scratch::<[Poly; K]>::NEW;
+    let mut poly = Scratch::<Poly>::NEW;
+    let mut product = Scratch::<Poly>::NEW;
     let mut faults = 0;
     unpack_secret(backend, dk, &mut s_hat);
     for (i, s_i) in dk.iter().enumerate() {
         let row = match key {
             Recipient::Prepared(key) => {
-                poly = key.t[i];
+                *poly = key.t[i];
                 &key.a[i]
             }
             Recipient::Packed(t, rho, a) => {

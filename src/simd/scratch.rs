@@ -1,0 +1,73 @@
+//! Buffers that are written before they are read, and so need not be zeroed first.
+
+use core::cell::UnsafeCell;
+use core::mem::MaybeUninit;
+use core::ops::{Deref, DerefMut};
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::poly::{Multiplier, Poly};
+use crate::target::WIDE;
+
+/// A `T` on the stack that starts with any value.
+pub(crate) struct Scratch<T>(UnsafeCell<MaybeUninit<T>>);
+
+/// Only builds with large buffers gain enough to skip the zeros.
+const IS_LEFT_AS_FOUND: bool = WIDE && !cfg!(miri);
+
+impl<T: Pod> Scratch<T> {
+    /// With debug assertions it starts as junk, so that a test fails if code relies on zeros.
+    #[allow(clippy::declare_interior_mutable_const, reason = "each use is a new buffer")]
+    pub(crate) const NEW: Self = {
+        let mut room = if IS_LEFT_AS_FOUND { MaybeUninit::uninit() } else { MaybeUninit::zeroed() };
+        if WIDE && cfg!(debug_assertions) {
+            // SAFETY: this fills the local, and `MaybeUninit` may hold any bytes.
+            unsafe { (&raw mut room).write_bytes(0xA5, 1) };
+        }
+        Self(UnsafeCell::new(room))
+    };
+
+    /// The buffer, with every byte initialised.
+    #[inline(always)]
+    fn initialised(&self) -> *mut T {
+        #[cfg(all(any(target_arch = "x86_64", target_arch = "aarch64"), not(miri)))]
+        if IS_LEFT_AS_FOUND {
+            // SAFETY: the block is empty. To the compiler it is code that gives each uninitialised
+            // byte of the cell a value: whichever the stack holds. No reference yet exists to
+            // such a byte.
+            unsafe {
+                core::arch::asm!("/* {} */", in(reg) &self.0, options(nostack, preserves_flags));
+            }
+        }
+        self.0.get().cast()
+    }
+}
+
+impl<T: Pod> Deref for Scratch<T> {
+    type Target = T;
+
+    #[inline(always)]
+    fn deref(&self) -> &T {
+        // SAFETY: any initialised bytes are a `T`, and only `deref_mut` changes them.
+        unsafe { &*self.initialised() }
+    }
+}
+
+impl<T: Pod> DerefMut for Scratch<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut T {
+        // SAFETY: any initialised bytes are a `T`, and `self` is borrowed exclusively.
+        unsafe { &mut *self.initialised() }
+    }
+}
+
+// SAFETY: it is a `repr(C)` array of integers, whose alignment divides its size.
+unsafe impl Pod for Poly {}
+// SAFETY: as above.
+unsafe impl Zeroable for Poly {}
+// SAFETY: it is `repr(C)`, its fields are `Pod`, and the assertion below rules out padding.
+unsafe impl Pod for Multiplier {}
+// SAFETY: as above.
+unsafe impl Zeroable for Multiplier {}
+
+const _: () = assert!(size_of::<Multiplier>() % size_of::<Poly>() == crate::poly::N / 4);
