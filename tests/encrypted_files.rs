@@ -16,6 +16,8 @@ use smaug_t::{AnyDecapsulationKey, DecapsulationKey, Timer};
 
 type Key = DecapsulationKey<Timer>;
 
+const CBC: EncryptionScheme = EncryptionScheme::Aes256Cbc { iv: [0; 16] };
+
 fn key() -> Key {
     Stream::new("encrypted").key()
 }
@@ -24,14 +26,21 @@ fn pbkdf2() -> Pbkdf2Params {
     Pbkdf2Params::hmac_sha256(1, b"salt salt").unwrap()
 }
 
+fn scrypt(cost_parameter: u64, block_size: u16, parallelization: u16) -> Kdf {
+    let salt = pbkdf2().salt;
+    ScryptParams { salt, cost_parameter, block_size, parallelization, key_length: None }.into()
+}
+
+fn file_of(kdf: impl Into<Kdf>, encryption: EncryptionScheme, data: &[u8]) -> Vec<u8> {
+    let encryption_algorithm = Parameters { kdf: kdf.into(), encryption }.into();
+    let encrypted_data = OctetStringRef::new(data).unwrap();
+    EncryptedPrivateKeyInfoRef { encryption_algorithm, encrypted_data }.to_der().unwrap()
+}
+
 /// The key under a quick derivation, in a file that claims `kdf`.
 fn file_claiming(kdf: impl Into<Kdf>) -> Vec<u8> {
-    let encryption = EncryptionScheme::Aes256Cbc { iv: [0; 16] };
-    let quick = Parameters { kdf: pbkdf2().into(), encryption };
-    let data = quick.encrypt("password", key().to_pkcs8_der().unwrap().as_bytes()).unwrap();
-    let encryption_algorithm = Parameters { kdf: kdf.into(), encryption }.into();
-    let encrypted_data = OctetStringRef::new(&data).unwrap();
-    EncryptedPrivateKeyInfoRef { encryption_algorithm, encrypted_data }.to_der().unwrap()
+    let quick = Parameters { kdf: pbkdf2().into(), encryption: CBC };
+    file_of(kdf, CBC, &quick.encrypt("password", key().to_pkcs8_der().unwrap().as_bytes()).unwrap())
 }
 
 #[test]
@@ -66,16 +75,6 @@ fn a_missing_or_needless_password_is_named() {
 
 #[test]
 fn absurd_derivations_are_refused() {
-    let scrypt = |cost_parameter, block_size, parallelization| {
-        let salt = pbkdf2().salt;
-        Kdf::from(ScryptParams {
-            salt,
-            cost_parameter,
-            block_size,
-            parallelization,
-            key_length: None,
-        })
-    };
     for (kdf, cause) in [
         (scrypt(0, 8, 1), Error::UnsupportedEncryption),
         (scrypt(3, 8, 1), Error::UnsupportedEncryption),
@@ -105,31 +104,43 @@ fn no_damaged_header_gives_another_key() {
 
 #[test]
 fn the_smallest_inputs_are_errors() {
-    let salt = pbkdf2().salt;
-    let scrypt = ScryptParams {
-        salt,
-        cost_parameter: 1,
-        block_size: 1,
-        parallelization: 1,
-        key_length: None,
-    };
     let ciphers = [
         EncryptionScheme::Aes128Cbc { iv: [0; 16] },
         EncryptionScheme::Aes256Gcm { nonce: [0; 12] },
     ];
-    for kdf in [Kdf::from(scrypt), Pbkdf2Params { iteration_count: 0, ..pbkdf2() }.into()] {
+    for kdf in [scrypt(1, 1, 1), Pbkdf2Params { iteration_count: 0, ..pbkdf2() }.into()] {
         for (encryption, len) in
             ciphers.into_iter().flat_map(|cipher| [0, 1, 16, 17].map(|len| (cipher, len)))
         {
-            let encryption_algorithm = Parameters { kdf: kdf.clone(), encryption }.into();
-            let encrypted_data = OctetStringRef::new(&[0; 17][..len]).unwrap();
-            let file = EncryptedPrivateKeyInfoRef { encryption_algorithm, encrypted_data }
-                .to_der()
-                .unwrap();
+            let file = file_of(kdf.clone(), encryption, &[0; 17][..len]);
             assert!(
                 Key::from_pkcs8_encrypted_der(&file, "password").is_err(),
                 "{encryption:?} {len}"
             );
         }
     }
+}
+
+#[test]
+fn an_oversized_file_is_refused_before_it_is_decrypted() {
+    let file = file_of(pbkdf2(), CBC, &vec![0; 1 << 20]);
+    assert_eq!(Key::from_pkcs8_encrypted_der(&file, "password"), Err(Error::TooLong));
+}
+
+/// An ML-KEM seed makes a file of under 256 bytes, whose length is written in a shorter form.
+#[test]
+fn a_short_file_of_another_length_says_so() {
+    let mut file = file_of(pbkdf2(), CBC, &[0; 96]);
+    for len in 0..file.len() {
+        assert_eq!(Key::from_pkcs8_encrypted_der(&file[..len], ""), Err(Error::Truncated), "{len}");
+    }
+    file.push(b'\n');
+    assert_eq!(Key::from_pkcs8_encrypted_der(&file, ""), Err(Error::TrailingData));
+}
+
+#[test]
+fn a_reader_with_a_password_does_not_ask_for_an_unencrypted_key() {
+    let certificate = "-----BEGIN CERTIFICATE-----\nMAA=\n-----END CERTIFICATE-----\n";
+    let message = Key::from_pkcs8_encrypted_pem(certificate, "").unwrap_err().to_string();
+    assert_eq!(message, "expected PEM of a PUBLIC KEY or a PRIVATE KEY, found CERTIFICATE");
 }

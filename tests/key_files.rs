@@ -240,7 +240,32 @@ fn the_traits_read_a_file_as_they_read_text() {
     assert_eq!(Private::read_pkcs8_pem_file(file.path().with_extension("none")), Err(missing));
 }
 
-/// The line width comes from the file, so each small one must end in a key or an error.
+#[cfg(any(unix, windows))]
+#[test]
+fn the_traits_read_a_der_file_as_they_read_bytes() {
+    let Files { key, private_der, public_der, .. } = files();
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, public_der).unwrap();
+    assert_eq!(Public::read_public_key_der_file(&file).as_ref(), Ok(key.encapsulation_key()));
+    std::fs::write(&file, private_der).unwrap();
+    assert_eq!(Private::read_pkcs8_der_file(&file).as_ref(), Ok(&key));
+
+    // The traits' own errors would quote the first bytes of a bare key.
+    let bare = key.to_expanded_bytes();
+    std::fs::write(&file, &bare).unwrap();
+    assert_eq!(Private::read_pkcs8_der_file(&file), DecodePrivateKey::from_pkcs8_der(&bare));
+    assert_eq!(
+        Public::read_public_key_der_file(&file),
+        DecodePublicKey::from_public_key_der(&bare)
+    );
+
+    file.as_file().set_len(2 << 20).unwrap();
+    let too_long = pkcs8::der::ErrorKind::Overlength;
+    assert_eq!(Private::read_pkcs8_der_file(&file), Err(too_long.into()));
+    assert_eq!(Public::read_public_key_der_file(&file), Err(spki::Error::Asn1(too_long.into())));
+}
+
+/// Each small line width must end in a key or an error.
 #[test]
 fn no_layout_makes_the_decoder_panic() {
     let public = files().key.encapsulation_key().to_public_key_pem(LineEnding::LF).unwrap();

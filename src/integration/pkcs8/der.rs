@@ -151,8 +151,8 @@ fn explain(bytes: &[u8]) -> Error {
         return Error::Encrypted;
     }
     // Even the verdicts below would tell that a bare key starts with the byte of a SEQUENCE.
-    let starts_like_a_file =
-        bytes.len() < 4 || matches!(bytes, [0x30, 0x82, ..] | [0x30, _, 2, 1, ..]);
+    let starts_like_a_file = bytes.len() < 4
+        || matches!(bytes, [0x30, 0x82, ..] | [0x30, 0x81, _, 0x30, ..] | [0x30, _, 2, 1, ..]);
     match <&SequenceRef>::from_der(bytes).map_err(der::Error::kind) {
         Err(ErrorKind::Incomplete { .. }) if starts_like_a_file => Error::Truncated,
         Err(ErrorKind::TrailingData { .. }) if starts_like_a_file => Error::TrailingData,

@@ -5,7 +5,7 @@ use pkcs8::pkcs5::pbes2::Kdf;
 use pkcs8::{EncryptedPrivateKeyInfoRef, PrivateKeyInfoRef, pkcs5};
 
 use super::buffer::Buffer;
-use super::{Error, der};
+use super::{Error, MAX_LEN, der};
 use crate::wipe::scrubbed;
 
 /// Far above what tools choose, and low enough that a damaged file cannot stall a service.
@@ -22,6 +22,9 @@ pub(super) fn decrypt<K>(
     password: &[u8],
     read: fn(&[u8]) -> Result<K, Error>,
 ) -> Result<K, Error> {
+    if encrypted.len() > MAX_LEN {
+        return Err(Error::TooLong);
+    }
     let info =
         der::parse::<EncryptedPrivateKeyInfoRef<'_>>(encrypted).map_err(|cause| match cause {
             Error::Encrypted => Error::UnsupportedEncryption,

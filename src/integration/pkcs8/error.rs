@@ -70,7 +70,7 @@ pub enum Error {
     /// No block has the wanted label. One has this, such as `CERTIFICATE` or `ENCRYPTED PRIVATE KEY`.
     #[cfg(feature = "pem")]
     Label(String),
-    /// The text is longer than 1 MiB.
+    /// The PEM or the encrypted key is longer than 1 MiB.
     #[cfg(feature = "pem")]
     TooLong,
 }
@@ -125,14 +125,12 @@ impl fmt::Display for Error {
             Self::Pem(cause) => write!(f, "the key is not valid PEM: {}", super::pem::fault(cause)),
             #[cfg(feature = "pem")]
             Self::Label(label) => {
-                write!(
-                    f,
-                    "expected PEM of a PUBLIC KEY or an unencrypted PRIVATE KEY, found {label}"
-                )
+                let a = if label.starts_with("ENCRYPTED") { "an unencrypted" } else { "a" };
+                write!(f, "expected PEM of a PUBLIC KEY or {a} PRIVATE KEY, found {label}")
             }
             #[cfg(feature = "pem")]
             Self::TooLong => {
-                write!(f, "the text is too long for a key: over {} MiB", super::pem::MAX_LEN >> 20)
+                write!(f, "the input is too long for a key: over {} MiB", super::MAX_LEN >> 20)
             }
         }
     }

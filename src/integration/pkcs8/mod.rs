@@ -32,7 +32,7 @@ mod der;
 #[cfg(feature = "encrypted-pem")]
 mod encrypted;
 mod error;
-#[cfg(all(feature = "pem", any(unix, windows)))]
+#[cfg(any(unix, windows))]
 mod file;
 #[cfg(feature = "pem")]
 mod pem;
@@ -48,3 +48,6 @@ pub use pkcs8::{
 
 pub use self::any::UnknownSet;
 pub use self::error::Error;
+
+/// The largest key takes under 5 KiB. The rest is room for certificates and text around it.
+const MAX_LEN: usize = 1 << 20;

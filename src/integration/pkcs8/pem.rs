@@ -12,12 +12,9 @@ use pkcs8::der::pem;
 use pkcs8::{EncodePrivateKey, LineEnding};
 use subtle::ConstantTimeEq;
 
-use super::Error;
 use super::buffer::Buffer;
+use super::{Error, MAX_LEN};
 use crate::wipe::scrubbed;
-
-/// The largest key takes under 5 KiB. The rest is room for certificates and text around it.
-pub(super) const MAX_LEN: usize = 1 << 20;
 
 /// A longer label may be the key itself, on a line that lost its break.
 const MAX_LABEL_LEN: usize = 40;

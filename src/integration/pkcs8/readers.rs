@@ -6,7 +6,7 @@ use pkcs8::{AssociatedOid, DecodePrivateKey, DecodePublicKey};
 
 #[cfg(feature = "encrypted-pem")]
 use super::encrypted;
-#[cfg(all(feature = "pem", any(unix, windows)))]
+#[cfg(any(unix, windows))]
 use super::file;
 #[cfg(feature = "pem")]
 use super::pem;
@@ -87,6 +87,11 @@ macro_rules! readers {
                 scrubbing(|| Ok(Self::from_pkcs8_encrypted_pem(text, password)?))
             }
 
+            #[cfg(any(unix, windows))]
+            fn read_pkcs8_der_file(path: impl AsRef<file::Path>) -> pkcs8::Result<Self> {
+                scrubbing(|| Ok(Self::from_pkcs8_der(&file::read(path.as_ref())?.0)?))
+            }
+
             #[cfg(all(feature = "pem", any(unix, windows)))]
             fn read_pkcs8_pem_file(path: impl AsRef<file::Path>) -> pkcs8::Result<Self> {
                 scrubbing(|| Ok(Self::from_pkcs8_pem(&file::read(path.as_ref())?.0)?))
@@ -121,6 +126,11 @@ macro_rules! readers {
             #[cfg(feature = "pem")]
             fn from_public_key_pem(text: &str) -> spki::Result<Self> {
                 Ok(Self::from_public_key_pem(text)?)
+            }
+
+            #[cfg(any(unix, windows))]
+            fn read_public_key_der_file(path: impl AsRef<file::Path>) -> spki::Result<Self> {
+                Ok(Self::from_public_key_der(&file::read(path.as_ref())?.0)?)
             }
 
             #[cfg(all(feature = "pem", any(unix, windows)))]
