@@ -11,9 +11,8 @@ use pkcs8::{
 use rand_core::TryCryptoRng;
 use zeroize::ZeroizeOnDrop;
 
-use super::Error;
 use super::sets::with_sets;
-use crate::wipe::scrubbed;
+use super::{Error, moving};
 use crate::{DecapsulationKey, EncapsulationKey, ParameterSet, SharedKey};
 
 macro_rules! any_types {
@@ -123,7 +122,7 @@ macro_rules! any_types {
         impl Clone for AnyDecapsulationKey {
             fn clone(&self) -> Self {
                 match self {
-                    $($(#[$cfg])* Self::$variant(key) => scrubbed::<Self, _>(|| Self::$variant(key.clone())),)*
+                    $($(#[$cfg])* Self::$variant(key) => moving::<Self, _>(|| Self::$variant(key.clone())),)*
                 }
             }
         }
@@ -137,7 +136,9 @@ macro_rules! any_types {
 
             #[cfg(feature = "pem")]
             fn to_pkcs8_pem(&self, ending: pkcs8::LineEnding) -> pkcs8::Result<super::pem::SecretText> {
-                super::pem::encode(self, ending)
+                match self {
+                    $($(#[$cfg])* Self::$variant(key) => key.to_pkcs8_pem(ending),)*
+                }
             }
         }
 
@@ -201,19 +202,19 @@ macro_rules! any_types {
 
 with_sets!(any_types);
 
-/// Puts a key in its variant, and erases the copy that the move leaves.
+/// Puts a key in its variant.
 fn wrapped<K, E>(
     variant: fn(K) -> AnyDecapsulationKey,
     make: impl FnOnce() -> Result<K, E>,
 ) -> Result<AnyDecapsulationKey, E> {
-    scrubbed::<[K; 4], _>(|| make().map(variant))
+    moving::<[K; 4], _>(|| make().map(variant))
 }
 
 fn encapsulate<S: ParameterSet, R: TryCryptoRng + ?Sized>(
     key: &EncapsulationKey<S>,
     rng: &mut R,
 ) -> Result<(Vec<u8>, SharedKey), R::Error> {
-    scrubbed::<[S::CiphertextBytes; 2], _>(|| {
+    moving::<[S::CiphertextBytes; 2], _>(|| {
         let (ciphertext, shared) = key.try_encapsulate_with_rng(rng)?;
         Ok((ciphertext.as_bytes().into(), shared))
     })

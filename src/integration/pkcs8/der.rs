@@ -51,19 +51,25 @@ impl<S: ParameterSet + AssociatedOid> EncapsulationKey<S> {
 /// The file holds the expanded key. For ML-KEM it holds the seed instead, if the key knows it.
 impl<S: ParameterSet + AssociatedOid> EncodePrivateKey for DecapsulationKey<S> {
     fn to_pkcs8_der(&self) -> pkcs8::Result<SecretDocument> {
-        scrubbed::<(), _>(|| {
-            let field = match self.seed().filter(|_| sets::is_ml_kem(S::OID)) {
-                Some(seed) => tagged(SEED, seed.as_ref()),
-                None => tagged(Tag::OctetString, &self.to_expanded_bytes()),
-            }?;
-            PrivateKeyInfoRef::new(algorithm::<S>(), OctetStringRef::new(&field.0)?).try_into()
-        })
+        scrubbed::<(), _>(|| private_document(self))
     }
 
+    // The default would leave digits on the stack and in registers.
     #[cfg(feature = "pem")]
     fn to_pkcs8_pem(&self, ending: pkcs8::LineEnding) -> pkcs8::Result<super::pem::SecretText> {
-        super::pem::encode(self, ending)
+        scrubbed::<(), _>(|| Ok(private_document(self)?.to_pem(super::pem::PRIVATE, ending)?))
     }
+}
+
+/// The caller scrubs.
+fn private_document<S: ParameterSet + AssociatedOid>(
+    key: &DecapsulationKey<S>,
+) -> pkcs8::Result<SecretDocument> {
+    let field = match key.seed().filter(|_| sets::is_ml_kem(S::OID)) {
+        Some(seed) => tagged(SEED, seed.as_ref()),
+        None => tagged(Tag::OctetString, &key.to_expanded_bytes()),
+    }?;
+    PrivateKeyInfoRef::new(algorithm::<S>(), OctetStringRef::new(&field.0)?).try_into()
 }
 
 impl<S: ParameterSet + AssociatedOid> EncodePublicKey for EncapsulationKey<S> {

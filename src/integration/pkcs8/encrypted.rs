@@ -6,7 +6,6 @@ use pkcs8::{EncryptedPrivateKeyInfoRef, PrivateKeyInfoRef, pkcs5};
 
 use super::buffer::Buffer;
 use super::{Error, MAX_LEN, der};
-use crate::wipe::scrubbed;
 
 /// Far above what tools choose, and low enough that a damaged file cannot stall a service.
 const MAX_PBKDF2_ITERATIONS: u32 = 10_000_000;
@@ -14,13 +13,13 @@ const MAX_PBKDF2_ITERATIONS: u32 = 10_000_000;
 const MAX_SCRYPT_BLOCKS: u64 = 1 << 23;
 
 /// Stack for the key derivation and AES's round keys.
-type CipherStack = [u8; 16 << 10];
+pub(super) type Stack = [u8; 16 << 10];
 
-/// Passes the PKCS#8 inside an EncryptedPrivateKeyInfo to `read`.
+/// Passes the PKCS#8 inside an EncryptedPrivateKeyInfo to `read`. The caller scrubs a [`Stack`].
 pub(super) fn decrypt<K>(
     encrypted: &[u8],
     password: &[u8],
-    read: fn(&[u8]) -> Result<K, Error>,
+    read: fn(&PrivateKeyInfoRef<'_>) -> Result<K, Error>,
 ) -> Result<K, Error> {
     if encrypted.len() > MAX_LEN {
         return Err(Error::TooLong);
@@ -35,14 +34,12 @@ pub(super) fn decrypt<K>(
     check_cost(&scheme.kdf)?;
 
     let mut buffer = Buffer(info.encrypted_data.as_bytes().into());
-    let plain = scrubbed::<CipherStack, _>(|| scheme.decrypt_in_place(password, &mut buffer.0))
-        .map_err(|cause| match cause {
-            pkcs5::Error::DecryptFailed => Error::WrongPassword,
-            _ => Error::UnsupportedEncryption,
-        })?;
+    let plain = scheme.decrypt_in_place(password, &mut buffer.0).map_err(|cause| match cause {
+        pkcs5::Error::DecryptFailed => Error::WrongPassword,
+        _ => Error::UnsupportedEncryption,
+    })?;
     // CBC's padding is right by chance for one wrong password in 256.
-    PrivateKeyInfoRef::from_der(plain).map_err(|_| Error::WrongPassword)?;
-    read(plain)
+    read(&PrivateKeyInfoRef::from_der(plain).map_err(|_| Error::WrongPassword)?)
 }
 
 fn check_cost(kdf: &Kdf) -> Result<(), Error> {

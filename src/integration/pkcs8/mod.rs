@@ -48,6 +48,18 @@ pub use pkcs8::{
 
 pub use self::any::UnknownSet;
 pub use self::error::Error;
+use crate::wipe::scrubbed;
 
 /// The largest key takes under 5 KiB. The rest is room for certificates and text around it.
 const MAX_LEN: usize = 1 << 20;
+
+/// Runs code that only moves a secret which a scrubbed operation made, and erases the `Copies`
+/// that this leaves on the stack. A secret on the heap leaves none.
+#[inline(always)]
+fn moving<Copies, T>(pass_on: impl FnOnce() -> T) -> T {
+    if cfg!(all(feature = "alloc", not(target_os = "none"))) {
+        pass_on()
+    } else {
+        scrubbed::<Copies, T>(pass_on)
+    }
+}

@@ -9,12 +9,10 @@ use alloc::vec::Vec;
 
 use base64ct::{Base64, Encoding};
 use pkcs8::der::pem;
-use pkcs8::{EncodePrivateKey, LineEnding};
 use subtle::ConstantTimeEq;
 
 use super::buffer::Buffer;
 use super::{Error, MAX_LEN};
-use crate::wipe::scrubbed;
 
 /// A longer label may be the key itself, on a line that lost its break.
 const MAX_LABEL_LEN: usize = 40;
@@ -26,11 +24,6 @@ pub(super) const ENCRYPTED: &str = "ENCRYPTED PRIVATE KEY";
 const DASHES: &[u8] = b"-----";
 
 pub(super) type SecretText = zeroize::Zeroizing<String>;
-
-/// What the trait does by default, which would leave digits on the stack and in registers.
-pub(super) fn encode(key: &impl EncodePrivateKey, ending: LineEnding) -> pkcs8::Result<SecretText> {
-    scrubbed::<(), _>(|| Ok(key.to_pkcs8_der()?.to_pem(PRIVATE, ending)?))
-}
 
 /// The DER in the block of `text` that has this label.
 pub(super) fn decode(text: &[u8], label: &str) -> Result<Buffer, Error> {

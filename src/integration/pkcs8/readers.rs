@@ -10,16 +10,19 @@ use super::encrypted;
 use super::file;
 #[cfg(feature = "pem")]
 use super::pem;
-use super::{Error, der};
+use super::{Error, der, moving};
 use crate::wipe::scrubbed;
 use crate::{
     AnyDecapsulationKey, AnyEncapsulationKey, DecapsulationKey, EncapsulationKey, ParameterSet,
 };
 
-/// Runs a reader, and erases the copies of the key that passing it up leaves on the stack.
+/// The copies of a key that passing it up from a reader may leave on the stack.
+type Copies<K> = [K; 4];
+
+/// Runs a reader that handles the bytes of a private key.
 #[inline(always)]
 fn scrubbing<K, E>(read: impl FnOnce() -> Result<K, E>) -> Result<K, E> {
-    scrubbed::<[K; 4], _>(read)
+    scrubbed::<Copies<K>, _>(read)
 }
 
 macro_rules! readers {
@@ -53,7 +56,7 @@ macro_rules! readers {
             /// An [`Error`] that names the cause, such as [`Error::WrongPassword`].
             #[cfg(feature = "encrypted-pem")]
             pub fn from_pkcs8_encrypted_der(der: &[u8], password: impl AsRef<[u8]>) -> Result<Self, Error> {
-                scrubbing(|| encrypted::decrypt(der, password.as_ref(), Self::from_pkcs8_der))
+                scrubbed::<(encrypted::Stack, Copies<Self>), _>(|| encrypted::decrypt(der, password.as_ref(), Self::from_info))
             }
 
             /// [`from_pkcs8_encrypted_der`](Self::from_pkcs8_encrypted_der) for PEM, which is read
@@ -69,22 +72,22 @@ macro_rules! readers {
 
         impl<$($generics)*> DecodePrivateKey for $private {
             fn from_pkcs8_der(der: &[u8]) -> pkcs8::Result<Self> {
-                scrubbing(|| Ok(Self::from_pkcs8_der(der)?))
+                moving::<Copies<Self>, _>(|| Ok(Self::from_pkcs8_der(der)?))
             }
 
             #[cfg(feature = "pem")]
             fn from_pkcs8_pem(text: &str) -> pkcs8::Result<Self> {
-                scrubbing(|| Ok(Self::from_pkcs8_pem(text)?))
+                moving::<Copies<Self>, _>(|| Ok(Self::from_pkcs8_pem(text)?))
             }
 
             #[cfg(feature = "encrypted-pem")]
             fn from_pkcs8_encrypted_der(der: &[u8], password: impl AsRef<[u8]>) -> pkcs8::Result<Self> {
-                scrubbing(|| Ok(Self::from_pkcs8_encrypted_der(der, password)?))
+                moving::<Copies<Self>, _>(|| Ok(Self::from_pkcs8_encrypted_der(der, password)?))
             }
 
             #[cfg(feature = "encrypted-pem")]
             fn from_pkcs8_encrypted_pem(text: &str, password: impl AsRef<[u8]>) -> pkcs8::Result<Self> {
-                scrubbing(|| Ok(Self::from_pkcs8_encrypted_pem(text, password)?))
+                moving::<Copies<Self>, _>(|| Ok(Self::from_pkcs8_encrypted_pem(text, password)?))
             }
 
             #[cfg(any(unix, windows))]
