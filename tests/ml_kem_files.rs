@@ -67,6 +67,12 @@ fn an_inconsistent_key_is_refused() {
     }
     assert_eq!(read(both(&SEED, &expanded[..1631])), Err(Error::SeedMismatch));
 
+    let parts = [value(4, &[&SEED]), value(4, &[&expanded]), value(4, &[])];
+    for count in [1, 3] {
+        let field = value(0x30, &[&parts[..count].concat()]);
+        assert!(matches!(read(field), Err(Error::Der(_))), "{count}");
+    }
+
     let mut damaged = expanded.to_vec();
     damaged[1568] ^= 1;
     assert_eq!(read(value(4, &[&damaged])), Err(smaug_t::Error::HashMismatch.into()));

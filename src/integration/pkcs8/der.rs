@@ -19,18 +19,20 @@ const SEED: Tag = Tag::ContextSpecific { constructed: false, number: TagNumber(0
 impl<S: ParameterSet + AssociatedOid> DecapsulationKey<S> {
     pub(super) fn from_info(info: &PrivateKeyInfoRef<'_>) -> Result<Self, Error> {
         check_algorithm::<S>(&info.algorithm)?;
-        let key = match private_parts::<S>(info.private_key.as_bytes())
-            .ok_or(malformed(Tag::OctetString))?
-        {
-            Parts::Expanded(expanded) => Self::from_expanded_bytes(expanded)?,
-            Parts::Seed(seed) => Self::from_seed_bytes(seed)?,
-            Parts::Both { seed, expanded } => {
+        let damaged = || malformed(Tag::OctetString);
+        let field = AnyRef::from_der(info.private_key.as_bytes()).map_err(|_| damaged())?;
+        let key = match field.tag() {
+            Tag::OctetString => Self::from_expanded_bytes(field.value())?,
+            SEED if sets::is_ml_kem(S::OID) => Self::from_seed_bytes(field.value())?,
+            Tag::Sequence if sets::is_ml_kem(S::OID) => {
+                let (seed, expanded) = two_strings(field).map_err(|_| damaged())?;
                 let key = Self::from_seed_bytes(seed)?;
                 if !bool::from(key.to_expanded_bytes()[..].ct_eq(expanded)) {
                     return Err(Error::SeedMismatch);
                 }
                 key
             }
+            _ => return Err(damaged()),
         };
         // Version 2 of PKCS#8 repeats the public key.
         let repeated = info.public_key.map(public_bytes::<S>).transpose()?;
@@ -107,26 +109,11 @@ fn check_algorithm<S: ParameterSet + AssociatedOid>(
     })
 }
 
-/// What the private-key field holds. Only ML-KEM has forms with a seed.
-enum Parts<'a> {
-    Expanded(&'a [u8]),
-    Seed(&'a [u8]),
-    Both { seed: &'a [u8], expanded: &'a [u8] },
-}
-
-fn private_parts<S: AssociatedOid>(field: &[u8]) -> Option<Parts<'_>> {
-    let field = AnyRef::from_der(field).ok()?;
-    match field.tag() {
-        Tag::OctetString => Some(Parts::Expanded(field.value())),
-        SEED if sets::is_ml_kem(S::OID) => Some(Parts::Seed(field.value())),
-        Tag::Sequence if sets::is_ml_kem(S::OID) => field
-            .sequence(|reader| {
-                let mut next = || reader.decode().map(OctetStringRef::as_bytes);
-                der::Result::Ok(Parts::Both { seed: next()?, expanded: next()? })
-            })
-            .ok(),
-        _ => None,
-    }
+fn two_strings(sequence: AnyRef<'_>) -> der::Result<(&[u8], &[u8])> {
+    sequence.sequence(|reader| {
+        let mut next = || reader.decode().map(OctetStringRef::as_bytes);
+        Ok((next()?, next()?))
+    })
 }
 
 /// Bouncy Castle wraps the key in an OCTET STRING. ML-KEM's is bare.

@@ -1,6 +1,5 @@
 //! Why a key file was refused.
 
-#[cfg(feature = "pem")]
 use alloc::string::String;
 use core::fmt;
 
@@ -47,31 +46,23 @@ pub enum Error {
     /// The DER is that of a key under a password. PEM gives `Label` instead.
     Encrypted,
     /// A password was given for a key that has none.
-    #[cfg(feature = "pem")]
     NotEncrypted,
     /// The password is wrong, or the encrypted key is damaged.
-    #[cfg(feature = "encrypted-pem")]
     WrongPassword,
     /// The key is not under PBES2 with AES, and scrypt or PBKDF2 with SHA-2.
-    #[cfg(feature = "encrypted-pem")]
     UnsupportedEncryption,
     /// The file asks for over ten million rounds of PBKDF2, or over 1 GiB of scrypt.
-    #[cfg(feature = "encrypted-pem")]
     CostlyEncryption,
     /// The text is empty or blank.
-    #[cfg(feature = "pem")]
     Empty,
     /// The text holds different blocks with the wanted label.
-    #[cfg(feature = "pem")]
     Ambiguous,
     /// The text has no PEM block, or a malformed one.
     #[cfg(feature = "pem")]
     Pem(der::pem::Error),
     /// No block has the wanted label. One has this, such as `CERTIFICATE` or `ENCRYPTED PRIVATE KEY`.
-    #[cfg(feature = "pem")]
     Label(String),
     /// The PEM or the encrypted key is longer than 1 MiB.
-    #[cfg(feature = "pem")]
     TooLong,
 }
 
@@ -101,34 +92,26 @@ impl fmt::Display for Error {
                 f.write_str("the file's expanded key is not the one that its seed gives")
             }
             Self::Encrypted => f.write_str("found a private key that is encrypted with a password"),
-            #[cfg(feature = "pem")]
             Self::NotEncrypted => {
                 f.write_str("expected an encrypted private key, found one with no password")
             }
-            #[cfg(feature = "encrypted-pem")]
             Self::WrongPassword => f.write_str("the password is wrong, or the key is damaged"),
-            #[cfg(feature = "encrypted-pem")]
             Self::UnsupportedEncryption => f.write_str(
                 "the key's encryption is not PBES2 with AES, and scrypt or PBKDF2 with SHA-2",
             ),
-            #[cfg(feature = "encrypted-pem")]
             Self::CostlyEncryption => {
                 f.write_str("the key's password hashing asks for too much time or memory")
             }
-            #[cfg(feature = "pem")]
             Self::Empty => f.write_str("the key file is empty"),
-            #[cfg(feature = "pem")]
             Self::Ambiguous => f.write_str(
                 "the key file is ambiguous: it holds different keys of the same kind; keep one",
             ),
             #[cfg(feature = "pem")]
             Self::Pem(cause) => write!(f, "the key is not valid PEM: {}", super::pem::fault(cause)),
-            #[cfg(feature = "pem")]
             Self::Label(label) => {
                 let a = if label.starts_with("ENCRYPTED") { "an unencrypted" } else { "a" };
                 write!(f, "expected PEM of a PUBLIC KEY or {a} PRIVATE KEY, found {label}")
             }
-            #[cfg(feature = "pem")]
             Self::TooLong => {
                 write!(f, "the input is too long for a key: over {} MiB", super::MAX_LEN >> 20)
             }
@@ -158,7 +141,6 @@ impl From<Error> for spki::Error {
             Error::Pem(cause) => cause.into(),
             #[cfg(feature = "pem")]
             Error::Empty => der::pem::Error::Preamble.into(),
-            #[cfg(feature = "pem")]
             Error::TooLong => Self::Asn1(der::ErrorKind::Overlength.into()),
             _ => Self::KeyMalformed,
         }

@@ -96,10 +96,8 @@ fn explain_absence(text: &[u8], wanted: &str) -> Error {
             Ok(PRIVATE) => return Error::NotEncrypted,
             Ok(ENCRYPTED) => return Error::Label(ENCRYPTED.into()),
             Ok(PUBLIC) => cause = Some(Error::PublicForPrivate),
-            other => {
-                _ = cause
-                    .get_or_insert(other.map(String::from).map_or_else(|fault| fault, Error::Label))
-            }
+            Ok(other) => cause = cause.or(Some(Error::Label(other.into()))),
+            Err(fault) => cause = cause.or(Some(fault)),
         }
     }
     cause.unwrap_or(Error::Pem(pem::Error::Preamble))
@@ -112,16 +110,12 @@ impl<'a> Iterator for Lines<'a> {
     type Item = &'a [u8];
 
     fn next(&mut self) -> Option<&'a [u8]> {
-        let rest = self.0.trim_ascii_start();
+        let rest = Some(self.0.trim_ascii_start()).filter(|rest| !rest.is_empty())?;
         let line;
         (line, self.0) = rest.split_at(memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()));
-        if rest.is_empty() {
-            return None;
-        }
         // A byte-order mark can start any line of files that were joined.
-        Some(
-            if let [0xEF, 0xBB, 0xBF, unmarked @ ..] = line { unmarked } else { line }.trim_ascii(),
-        )
+        let line = if let [0xEF, 0xBB, 0xBF, unmarked @ ..] = line { unmarked } else { line };
+        Some(line.trim_ascii())
     }
 }
 
