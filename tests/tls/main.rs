@@ -2,31 +2,30 @@
 
 #![cfg(feature = "rustls")]
 
+#[path = "../common/mod.rs"]
 mod common;
+mod harness;
+#[cfg(feature = "ml-kem")]
+mod with_ml_kem;
 
-use std::io::{Read, Write};
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use common::{Stream, test_each_set};
+use harness::*;
 use rustls::HandshakeKind::{Full, FullWithHelloRetryRequest as Retried, Resumed};
 use rustls::crypto::ring::kx_group::{SECP256R1, SECP384R1, X25519};
 use rustls::crypto::{
     ActiveKeyExchange, CryptoProvider, GetRandomFailed, SecureRandom, SupportedKxGroup, ring,
 };
-use rustls::pki_types::{CertificateDer, PrivateKeyDer};
-use rustls::server::{Acceptor, ClientHello};
 use rustls::version::TLS12;
 use rustls::{
-    ClientConfig, ClientConnection, CommonState, ConfigBuilder, Connection, HandshakeKind,
-    NamedGroup, PeerIncompatible, PeerMisbehaved, ProtocolVersion, RootCertStore, ServerConfig,
-    ServerConnection, WantsVersions, quic,
+    ClientConfig, NamedGroup, PeerIncompatible, PeerMisbehaved, ProtocolVersion, RootCertStore,
+    ServerConfig,
 };
-use smaug_t::rustls::{Error, KxGroup, Negotiated, ServerConfigs};
+use smaug_t::rustls::{Error, KxGroup, Negotiated};
 use smaug_t::{ParameterSet, Smaug192, Smaug256};
 
 type Group = &'static dyn SupportedKxGroup;
-type Builder<Side> = ConfigBuilder<Side, WantsVersions>;
-type Outcome = Result<(NamedGroup, HandshakeKind), rustls::Error>;
 
 const PURE: u16 = 0xFE00;
 const HYBRID: u16 = 0xFEFF;
@@ -34,11 +33,6 @@ const SMAUG: NamedGroup = NamedGroup::Unknown(HYBRID);
 const INVALID_SHARE: rustls::Error = rustls::Error::PeerMisbehaved(PeerMisbehaved::InvalidKeyShare);
 const NO_GROUP: Outcome =
     Err(rustls::Error::PeerIncompatible(PeerIncompatible::NoKxGroupsInCommon));
-
-static IDENTITY: LazyLock<(CertificateDer, PrivateKeyDer)> = LazyLock::new(|| {
-    let identity = rcgen::generate_simple_self_signed(["localhost".into()]).unwrap();
-    (identity.cert.into(), identity.signing_key.into())
-});
 
 #[allow(deprecated, reason = "for lacking a post-quantum group")]
 fn stock() -> CryptoProvider {
@@ -80,142 +74,6 @@ fn smaug() -> KxGroup<Smaug192> {
 /// The group as rustls sees it, to call by hand or to put in another stack's order.
 fn exchange<S: ParameterSet>(group: &KxGroup<S>) -> Group {
     client(group).crypto_provider().kx_groups[0]
-}
-
-fn finish_client(builder: Builder<ClientConfig>) -> Result<ClientConfig, rustls::Error> {
-    let mut roots = RootCertStore::empty();
-    roots.add(IDENTITY.0.clone())?;
-    let builder = builder.with_safe_default_protocol_versions()?;
-    Ok(builder.with_root_certificates(roots).with_no_client_auth())
-}
-
-fn finish_server(builder: Builder<ServerConfig>) -> Result<ServerConfig, rustls::Error> {
-    let builder = builder.with_safe_default_protocol_versions()?.with_no_client_auth();
-    builder.with_single_cert(vec![IDENTITY.0.clone()], IDENTITY.1.clone_key())
-}
-
-fn client<S: ParameterSet>(group: &KxGroup<S>) -> Arc<ClientConfig> {
-    group.client_config(finish_client).unwrap().into()
-}
-
-fn server<S: ParameterSet>(group: &KxGroup<S>) -> ServerConfigs {
-    group.server_configs(finish_server).unwrap()
-}
-
-fn single_server<S: ParameterSet>(group: &KxGroup<S>) -> Arc<ServerConfig> {
-    group.single_server_config(finish_server).unwrap().into()
-}
-
-fn plain_client(provider: &CryptoProvider) -> Arc<ClientConfig> {
-    finish_client(ClientConfig::builder_with_provider(provider.clone().into())).unwrap().into()
-}
-
-fn plain_server(provider: &CryptoProvider) -> Arc<ServerConfig> {
-    finish_server(ServerConfig::builder_with_provider(provider.clone().into())).unwrap().into()
-}
-
-trait Server {
-    fn config(&self, hello: &ClientHello) -> Arc<ServerConfig>;
-}
-
-impl Server for ServerConfigs {
-    fn config(&self, hello: &ClientHello) -> Arc<ServerConfig> {
-        self.choose(hello)
-    }
-}
-
-impl Server for Arc<ServerConfig> {
-    fn config(&self, _: &ClientHello) -> Arc<ServerConfig> {
-        self.clone()
-    }
-}
-
-/// Both ends, once the server has read the first hello.
-fn begin(
-    client: &Arc<ClientConfig>,
-    server: &dyn Server,
-) -> Result<[Connection; 2], rustls::Error> {
-    let mut client = ClientConnection::new(client.clone(), "localhost".try_into().unwrap())?;
-    let (mut hello, mut acceptor) = (Vec::new(), Acceptor::default());
-    client.write_tls(&mut hello).unwrap();
-    let mut hello = &hello[..];
-    while !hello.is_empty() {
-        acceptor.read_tls(&mut hello).unwrap();
-    }
-    let accepted = acceptor.accept().map_err(|(error, _)| error)?.unwrap();
-    let config = server.config(&accepted.client_hello());
-    let server: ServerConnection = accepted.into_connection(config).map_err(|(error, _)| error)?;
-    Ok([client.into(), server.into()])
-}
-
-/// Carries one flight, after `tamper` has had its way with it.
-fn carry(
-    from: &mut Connection,
-    to: &mut Connection,
-    tamper: impl FnOnce(&mut [u8]),
-) -> Result<(), rustls::Error> {
-    let mut wire = Vec::new();
-    while from.wants_write() {
-        from.write_tls(&mut wire).unwrap();
-    }
-    tamper(&mut wire);
-    let mut wire = &wire[..];
-    while !wire.is_empty() {
-        to.read_tls(&mut wire).unwrap();
-        to.process_new_packets()?;
-    }
-    Ok(())
-}
-
-/// Both ends, after a handshake and a message.
-fn connect(
-    client: &Arc<ClientConfig>,
-    server: &dyn Server,
-) -> Result<[Connection; 2], rustls::Error> {
-    let [mut client, mut server] = begin(client, server)?;
-    client.writer().write_all(b"hello").unwrap();
-    for _ in 0..3 {
-        carry(&mut server, &mut client, |_| ())?;
-        carry(&mut client, &mut server, |_| ())?;
-    }
-    let mut received = [0; 5];
-    server.reader().read_exact(&mut received).unwrap();
-    assert_eq!(&received, b"hello");
-    Ok([client, server])
-}
-
-fn outcome(end: &CommonState) -> Outcome {
-    assert!(!end.is_handshaking());
-    Ok((end.negotiated_key_exchange_group().unwrap().name(), end.handshake_kind().unwrap()))
-}
-
-fn tls(client: &Arc<ClientConfig>, server: &dyn Server) -> Outcome {
-    outcome(&connect(client, server)?[0])
-}
-
-fn quic(client: &Arc<ClientConfig>, server: &Arc<ServerConfig>) -> Outcome {
-    #[allow(deprecated, reason = "these flights have no packet number spaces")]
-    fn carry(from: &mut quic::Connection, to: &mut quic::Connection) -> Result<(), rustls::Error> {
-        loop {
-            let mut flight = Vec::new();
-            if from.write_hs(&mut flight).is_none() && flight.is_empty() {
-                return Ok(());
-            }
-            if !flight.is_empty() {
-                to.read_hs(&flight)?;
-            }
-        }
-    }
-
-    let (version, name) = (quic::Version::V1, "localhost".try_into().unwrap());
-    let mut client = quic::ClientConnection::new(client.clone(), version, name, vec![0])?.into();
-    let mut server = quic::ServerConnection::new(server.clone(), version, vec![0])?.into();
-    for _ in 0..3 {
-        carry(&mut client, &mut server)?;
-        carry(&mut server, &mut client)?;
-    }
-    assert!(!server.is_handshaking());
-    outcome(&client)
 }
 
 /// What `negotiated` says, which must be the same at both ends.
@@ -532,103 +390,5 @@ fn a_configuration_from_another_builder_is_refused() {
     ];
     for error in errors {
         assert!(error.to_string().contains("must come from the builder"), "{error}");
-    }
-}
-
-#[cfg(feature = "ml-kem")]
-mod with_ml_kem {
-    use smaug_t::related::ml_kem::{MlKem512, MlKem768, MlKem1024};
-    use smaug_t::rustls::{MlKemGroup, with_ml_kem};
-
-    use super::*;
-
-    const ML_KEM: Outcome = Ok((NamedGroup::X25519MLKEM768, Full));
-
-    fn modern() -> CryptoProvider {
-        with_ml_kem(stock(), &[MlKemGroup::X25519MlKem768]).unwrap()
-    }
-
-    fn both() -> KxGroup<Smaug192> {
-        KxGroup::with_x25519(HYBRID, &modern()).unwrap()
-    }
-
-    #[test]
-    fn smaug_beats_ml_kem() {
-        assert_eq!(tls(&client(&both()), &server(&both())), Ok((SMAUG, Full)));
-    }
-
-    #[test]
-    fn a_peer_with_only_ml_kem_gets_it() {
-        assert_eq!(tls(&client(&both()), &plain_server(&modern())), ML_KEM);
-        assert_eq!(tls(&plain_client(&modern()), &server(&both())), ML_KEM);
-        assert_eq!(quic(&client(&both()), &plain_server(&modern())), ML_KEM);
-        assert_eq!(quic(&plain_client(&modern()), &single_server(&both())), ML_KEM);
-        assert_eq!(kind(&plain_client(&modern()), &server(&both())), Negotiated::MlKem);
-    }
-
-    #[test]
-    fn classical_peers_get_the_stock_choice() {
-        for peer in classical_peers() {
-            let expected = tls(&plain_client(&stock()), &plain_server(&peer)).unwrap();
-            assert_eq!(tls(&client(&both()), &plain_server(&peer)), Ok(expected));
-            let expected = tls(&plain_client(&peer), &plain_server(&stock())).unwrap();
-            assert_eq!(tls(&plain_client(&peer), &server(&both())), Ok(expected));
-        }
-    }
-
-    #[test]
-    fn required_refuses_ml_kem() {
-        assert_eq!(tls(&client(&both().required()), &plain_server(&modern())), NO_GROUP);
-        assert_eq!(tls(&plain_client(&modern()), &server(&both().required())), NO_GROUP);
-    }
-
-    #[test]
-    fn smaug_peers_stay_post_quantum_on_a_single_server() {
-        assert_eq!(quic(&client(&both()), &single_server(&both())), ML_KEM);
-        assert_eq!(quic(&client(&both()), &single_server(&smaug())), Ok((SMAUG, Full)));
-        assert_eq!(quic(&client(&smaug()), &single_server(&both())), Ok((SMAUG, Full)));
-        let smaug_last = provider(&[X25519, modern().kx_groups[0], exchange(&smaug())]);
-        assert_eq!(quic(&plain_client(&smaug_last), &single_server(&both())), ML_KEM);
-    }
-
-    /// Plays the client by hand, so that a layout that is wrong on both sides shows.
-    fn follows_the_standard<S: ParameterSet>(group: MlKemGroup, code_point: u16, x25519: &[Group]) {
-        let provider = with_ml_kem(stock(), &[group]).unwrap();
-        let outcome = tls(&plain_client(&provider), &plain_server(&provider));
-        assert_eq!(outcome, Ok((code_point.into(), Full)));
-
-        let (group, key) = (provider.kx_groups[0], Stream::new("tls").key::<S>());
-        let x25519 = x25519.first().map(|group| group.start().unwrap());
-        let mut offer = key.encapsulation_key().as_bytes().to_vec();
-        offer.extend(x25519.iter().flat_map(|x25519| x25519.pub_key()));
-        let answer = group.start_and_complete(&offer).unwrap();
-        let (ciphertext, point) = answer.pub_key.split_at(S::CIPHERTEXT_LEN);
-        let mut secret = key.decapsulate_bytes(ciphertext).unwrap().as_bytes().to_vec();
-        if let Some(x25519) = x25519 {
-            secret.extend(x25519.complete(point).unwrap().secret_bytes());
-        }
-        assert_eq!(answer.secret.secret_bytes(), secret);
-
-        // A coefficient of 4095, which FIPS 203's modulus check refuses.
-        offer[..2].fill(0xFF);
-        assert_eq!(group.start_and_complete(&offer).err(), Some(INVALID_SHARE));
-    }
-
-    #[test]
-    fn each_group_has_its_assigned_code_point_and_layout() {
-        follows_the_standard::<MlKem768>(MlKemGroup::X25519MlKem768, 0x11EC, &[X25519]);
-        follows_the_standard::<MlKem512>(MlKemGroup::MlKem512, 0x0200, &[]);
-        follows_the_standard::<MlKem768>(MlKemGroup::MlKem768, 0x0201, &[]);
-        follows_the_standard::<MlKem1024>(MlKemGroup::MlKem1024, 0x0202, &[]);
-    }
-
-    #[test]
-    fn the_groups_come_first_in_order_and_once() {
-        let groups = [MlKemGroup::MlKem1024, MlKemGroup::MlKem1024, MlKemGroup::X25519MlKem768];
-        let before = provider(&[X25519, &Listed(NamedGroup::X25519MLKEM768)]);
-        let after = with_ml_kem(before, &groups).unwrap().kx_groups;
-        let names: Vec<_> = after.iter().map(|group| group.name()).collect();
-        assert_eq!(names, [NamedGroup::MLKEM1024, NamedGroup::X25519MLKEM768, NamedGroup::X25519]);
-        assert_eq!(with_ml_kem(provider(&[SECP256R1]), &groups).unwrap_err(), Error::NoX25519);
     }
 }
