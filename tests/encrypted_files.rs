@@ -52,6 +52,25 @@ fn the_password_opens_pem_however_it_was_saved() {
     assert_eq!(Key::from_pkcs8_pem(&saved), Err(Error::Label("ENCRYPTED PRIVATE KEY".into())));
 }
 
+#[test]
+fn each_derivation_and_cipher_is_read() {
+    let ciphers = [
+        EncryptionScheme::Aes128Cbc { iv: [0; 16] },
+        EncryptionScheme::Aes192Cbc { iv: [0; 16] },
+        EncryptionScheme::Aes128Gcm { nonce: [0; 12] },
+        EncryptionScheme::Aes256Gcm { nonce: [0; 12] },
+    ];
+    let sha512 = Pbkdf2Params { prf: Pbkdf2Prf::HmacWithSha512, ..pbkdf2() };
+    for kdf in [scrypt(2, 1, 1), sha512.into()] {
+        for encryption in ciphers {
+            let scheme = Parameters { kdf: kdf.clone(), encryption };
+            let data = scheme.encrypt("password", key().to_pkcs8_der().unwrap().as_bytes());
+            let file = file_of(kdf.clone(), encryption, &data.unwrap());
+            assert_eq!(Key::from_pkcs8_encrypted_der(&file, "password"), Ok(key()), "{scheme:?}");
+        }
+    }
+}
+
 /// Enough of them that some give valid padding.
 #[test]
 fn every_wrong_password_is_named() {
@@ -80,6 +99,8 @@ fn absurd_derivations_are_refused() {
         (scrypt(3, 8, 1), Error::UnsupportedEncryption),
         (scrypt(1 << 63, 0, 1), Error::UnsupportedEncryption),
         (scrypt(1 << 40, 8, 1), Error::CostlyEncryption),
+        (scrypt(1 << 20, 8, 2), Error::CostlyEncryption),
+        (scrypt(u64::MAX, u16::MAX, 1), Error::CostlyEncryption),
         (scrypt(2, u16::MAX, u16::MAX), Error::CostlyEncryption),
         (Pbkdf2Params { iteration_count: 10_000_001, ..pbkdf2() }.into(), Error::CostlyEncryption),
         (
