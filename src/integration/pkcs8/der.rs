@@ -19,18 +19,20 @@ const SEED: Tag = Tag::ContextSpecific { constructed: false, number: TagNumber(0
 impl<S: ParameterSet + AssociatedOid> DecapsulationKey<S> {
     pub(super) fn from_info(info: &PrivateKeyInfoRef<'_>) -> Result<Self, Error> {
         check_algorithm::<S>(&info.algorithm)?;
-        let key = match private_parts::<S>(info.private_key.as_bytes())
-            .ok_or(malformed(Tag::OctetString))?
-        {
-            Parts::Expanded(expanded) => Self::from_expanded_bytes(expanded)?,
-            Parts::Seed(seed) => Self::from_seed_bytes(seed)?,
-            Parts::Both { seed, expanded } => {
+        let damaged = || malformed(Tag::OctetString);
+        let field = AnyRef::from_der(info.private_key.as_bytes()).map_err(|_| damaged())?;
+        let key = match field.tag() {
+            Tag::OctetString => Self::from_expanded_bytes(field.value())?,
+            SEED if sets::is_ml_kem(S::OID) => Self::from_seed_bytes(field.value())?,
+            Tag::Sequence if sets::is_ml_kem(S::OID) => {
+                let (seed, expanded) = two_strings(field).map_err(|_| damaged())?;
                 let key = Self::from_seed_bytes(seed)?;
                 if !bool::from(key.to_expanded_bytes()[..].ct_eq(expanded)) {
                     return Err(Error::SeedMismatch);
                 }
                 key
             }
+            _ => return Err(damaged()),
         };
         // Version 2 of PKCS#8 repeats the public key.
         let repeated = info.public_key.map(public_bytes::<S>).transpose()?;
@@ -51,19 +53,25 @@ impl<S: ParameterSet + AssociatedOid> EncapsulationKey<S> {
 /// The file holds the expanded key. For ML-KEM it holds the seed instead, if the key knows it.
 impl<S: ParameterSet + AssociatedOid> EncodePrivateKey for DecapsulationKey<S> {
     fn to_pkcs8_der(&self) -> pkcs8::Result<SecretDocument> {
-        scrubbed::<(), _>(|| {
-            let field = match self.seed().filter(|_| sets::is_ml_kem(S::OID)) {
-                Some(seed) => tagged(SEED, seed.as_ref()),
-                None => tagged(Tag::OctetString, &self.to_expanded_bytes()),
-            }?;
-            PrivateKeyInfoRef::new(algorithm::<S>(), OctetStringRef::new(&field.0)?).try_into()
-        })
+        scrubbed::<(), _>(|| private_document(self))
     }
 
+    // The default would leave digits on the stack and in registers.
     #[cfg(feature = "pem")]
     fn to_pkcs8_pem(&self, ending: pkcs8::LineEnding) -> pkcs8::Result<super::pem::SecretText> {
-        super::pem::encode(self, ending)
+        scrubbed::<(), _>(|| Ok(private_document(self)?.to_pem(super::pem::PRIVATE, ending)?))
     }
+}
+
+/// The caller scrubs.
+fn private_document<S: ParameterSet + AssociatedOid>(
+    key: &DecapsulationKey<S>,
+) -> pkcs8::Result<SecretDocument> {
+    let field = match key.seed().filter(|_| sets::is_ml_kem(S::OID)) {
+        Some(seed) => tagged(SEED, seed.as_ref()),
+        None => tagged(Tag::OctetString, &key.to_expanded_bytes()),
+    }?;
+    PrivateKeyInfoRef::new(algorithm::<S>(), OctetStringRef::new(&field.0)?).try_into()
 }
 
 impl<S: ParameterSet + AssociatedOid> EncodePublicKey for EncapsulationKey<S> {
@@ -101,26 +109,11 @@ fn check_algorithm<S: ParameterSet + AssociatedOid>(
     })
 }
 
-/// What the private-key field holds. Only ML-KEM has forms with a seed.
-enum Parts<'a> {
-    Expanded(&'a [u8]),
-    Seed(&'a [u8]),
-    Both { seed: &'a [u8], expanded: &'a [u8] },
-}
-
-fn private_parts<S: AssociatedOid>(field: &[u8]) -> Option<Parts<'_>> {
-    let field = AnyRef::from_der(field).ok()?;
-    match field.tag() {
-        Tag::OctetString => Some(Parts::Expanded(field.value())),
-        SEED if sets::is_ml_kem(S::OID) => Some(Parts::Seed(field.value())),
-        Tag::Sequence if sets::is_ml_kem(S::OID) => field
-            .sequence(|reader| {
-                let mut next = || reader.decode().map(OctetStringRef::as_bytes);
-                der::Result::Ok(Parts::Both { seed: next()?, expanded: next()? })
-            })
-            .ok(),
-        _ => None,
-    }
+fn two_strings(sequence: AnyRef<'_>) -> der::Result<(&[u8], &[u8])> {
+    sequence.sequence(|reader| {
+        let mut next = || reader.decode().map(OctetStringRef::as_bytes);
+        Ok((next()?, next()?))
+    })
 }
 
 /// Bouncy Castle wraps the key in an OCTET STRING. ML-KEM's is bare.
@@ -151,8 +144,8 @@ fn explain(bytes: &[u8]) -> Error {
         return Error::Encrypted;
     }
     // Even the verdicts below would tell that a bare key starts with the byte of a SEQUENCE.
-    let starts_like_a_file =
-        bytes.len() < 4 || matches!(bytes, [0x30, 0x82, ..] | [0x30, _, 2, 1, ..]);
+    let starts_like_a_file = bytes.len() < 4
+        || matches!(bytes, [0x30, 0x82, ..] | [0x30, 0x81, _, 0x30, ..] | [0x30, _, 2, 1, ..]);
     match <&SequenceRef>::from_der(bytes).map_err(der::Error::kind) {
         Err(ErrorKind::Incomplete { .. }) if starts_like_a_file => Error::Truncated,
         Err(ErrorKind::TrailingData { .. }) if starts_like_a_file => Error::TrailingData,

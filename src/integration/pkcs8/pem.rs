@@ -9,15 +9,10 @@ use alloc::vec::Vec;
 
 use base64ct::{Base64, Encoding};
 use pkcs8::der::pem;
-use pkcs8::{EncodePrivateKey, LineEnding};
 use subtle::ConstantTimeEq;
 
-use super::Error;
 use super::buffer::Buffer;
-use crate::wipe::scrubbed;
-
-/// The largest key takes under 5 KiB. The rest is room for certificates and text around it.
-pub(super) const MAX_LEN: usize = 1 << 20;
+use super::{Error, MAX_LEN};
 
 /// A longer label may be the key itself, on a line that lost its break.
 const MAX_LABEL_LEN: usize = 40;
@@ -29,11 +24,6 @@ pub(super) const ENCRYPTED: &str = "ENCRYPTED PRIVATE KEY";
 const DASHES: &[u8] = b"-----";
 
 pub(super) type SecretText = zeroize::Zeroizing<String>;
-
-/// What the trait does by default, which would leave digits on the stack and in registers.
-pub(super) fn encode(key: &impl EncodePrivateKey, ending: LineEnding) -> pkcs8::Result<SecretText> {
-    scrubbed::<(), _>(|| Ok(key.to_pkcs8_der()?.to_pem(PRIVATE, ending)?))
-}
 
 /// The DER in the block of `text` that has this label.
 pub(super) fn decode(text: &[u8], label: &str) -> Result<Buffer, Error> {
@@ -106,10 +96,8 @@ fn explain_absence(text: &[u8], wanted: &str) -> Error {
             Ok(PRIVATE) => return Error::NotEncrypted,
             Ok(ENCRYPTED) => return Error::Label(ENCRYPTED.into()),
             Ok(PUBLIC) => cause = Some(Error::PublicForPrivate),
-            other => {
-                _ = cause
-                    .get_or_insert(other.map(String::from).map_or_else(|fault| fault, Error::Label))
-            }
+            Ok(other) => cause = cause.or(Some(Error::Label(other.into()))),
+            Err(fault) => cause = cause.or(Some(fault)),
         }
     }
     cause.unwrap_or(Error::Pem(pem::Error::Preamble))
@@ -122,16 +110,12 @@ impl<'a> Iterator for Lines<'a> {
     type Item = &'a [u8];
 
     fn next(&mut self) -> Option<&'a [u8]> {
-        let rest = self.0.trim_ascii_start();
+        let rest = Some(self.0.trim_ascii_start()).filter(|rest| !rest.is_empty())?;
         let line;
         (line, self.0) = rest.split_at(memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()));
-        if rest.is_empty() {
-            return None;
-        }
         // A byte-order mark can start any line of files that were joined.
-        Some(
-            if let [0xEF, 0xBB, 0xBF, unmarked @ ..] = line { unmarked } else { line }.trim_ascii(),
-        )
+        let line = if let [0xEF, 0xBB, 0xBF, unmarked @ ..] = line { unmarked } else { line };
+        Some(line.trim_ascii())
     }
 }
 

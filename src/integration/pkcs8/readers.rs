@@ -6,20 +6,23 @@ use pkcs8::{AssociatedOid, DecodePrivateKey, DecodePublicKey};
 
 #[cfg(feature = "encrypted-pem")]
 use super::encrypted;
-#[cfg(all(feature = "pem", any(unix, windows)))]
+#[cfg(any(unix, windows))]
 use super::file;
 #[cfg(feature = "pem")]
 use super::pem;
-use super::{Error, der};
+use super::{Error, der, moving};
 use crate::wipe::scrubbed;
 use crate::{
     AnyDecapsulationKey, AnyEncapsulationKey, DecapsulationKey, EncapsulationKey, ParameterSet,
 };
 
-/// Runs a reader, and erases the copies of the key that passing it up leaves on the stack.
+/// The copies of a key that passing it up from a reader may leave on the stack.
+type Copies<K> = [K; 4];
+
+/// Runs a reader that handles the bytes of a private key.
 #[inline(always)]
 fn scrubbing<K, E>(read: impl FnOnce() -> Result<K, E>) -> Result<K, E> {
-    scrubbed::<[K; 4], _>(read)
+    scrubbed::<Copies<K>, _>(read)
 }
 
 macro_rules! readers {
@@ -53,7 +56,7 @@ macro_rules! readers {
             /// An [`Error`] that names the cause, such as [`Error::WrongPassword`].
             #[cfg(feature = "encrypted-pem")]
             pub fn from_pkcs8_encrypted_der(der: &[u8], password: impl AsRef<[u8]>) -> Result<Self, Error> {
-                scrubbing(|| encrypted::decrypt(der, password.as_ref(), Self::from_pkcs8_der))
+                scrubbed::<(encrypted::Stack, Copies<Self>), _>(|| encrypted::decrypt(der, password.as_ref(), Self::from_info))
             }
 
             /// [`from_pkcs8_encrypted_der`](Self::from_pkcs8_encrypted_der) for PEM, which is read
@@ -69,22 +72,27 @@ macro_rules! readers {
 
         impl<$($generics)*> DecodePrivateKey for $private {
             fn from_pkcs8_der(der: &[u8]) -> pkcs8::Result<Self> {
-                scrubbing(|| Ok(Self::from_pkcs8_der(der)?))
+                moving::<Copies<Self>, _>(|| Ok(Self::from_pkcs8_der(der)?))
             }
 
             #[cfg(feature = "pem")]
             fn from_pkcs8_pem(text: &str) -> pkcs8::Result<Self> {
-                scrubbing(|| Ok(Self::from_pkcs8_pem(text)?))
+                moving::<Copies<Self>, _>(|| Ok(Self::from_pkcs8_pem(text)?))
             }
 
             #[cfg(feature = "encrypted-pem")]
             fn from_pkcs8_encrypted_der(der: &[u8], password: impl AsRef<[u8]>) -> pkcs8::Result<Self> {
-                scrubbing(|| Ok(Self::from_pkcs8_encrypted_der(der, password)?))
+                moving::<Copies<Self>, _>(|| Ok(Self::from_pkcs8_encrypted_der(der, password)?))
             }
 
             #[cfg(feature = "encrypted-pem")]
             fn from_pkcs8_encrypted_pem(text: &str, password: impl AsRef<[u8]>) -> pkcs8::Result<Self> {
-                scrubbing(|| Ok(Self::from_pkcs8_encrypted_pem(text, password)?))
+                moving::<Copies<Self>, _>(|| Ok(Self::from_pkcs8_encrypted_pem(text, password)?))
+            }
+
+            #[cfg(any(unix, windows))]
+            fn read_pkcs8_der_file(path: impl AsRef<file::Path>) -> pkcs8::Result<Self> {
+                scrubbing(|| Ok(Self::from_pkcs8_der(&file::read(path.as_ref())?.0)?))
             }
 
             #[cfg(all(feature = "pem", any(unix, windows)))]
@@ -121,6 +129,11 @@ macro_rules! readers {
             #[cfg(feature = "pem")]
             fn from_public_key_pem(text: &str) -> spki::Result<Self> {
                 Ok(Self::from_public_key_pem(text)?)
+            }
+
+            #[cfg(any(unix, windows))]
+            fn read_public_key_der_file(path: impl AsRef<file::Path>) -> spki::Result<Self> {
+                Ok(Self::from_public_key_der(&file::read(path.as_ref())?.0)?)
             }
 
             #[cfg(all(feature = "pem", any(unix, windows)))]
