@@ -6,7 +6,7 @@ use core::slice;
 use bytemuck::{Pod, must_cast_slice, must_cast_slice_mut, try_from_bytes, try_from_bytes_mut};
 
 /// Data with an all-zero value.
-pub trait Zero: Clone + Send + Sync + 'static {
+pub trait Zero: Copy + Send + Sync + 'static {
     /// The value.
     const ZERO: Self;
 }
@@ -106,7 +106,7 @@ pub(crate) fn split_mut<'a, W: Flat, P: Parts<&'a mut [u8]>>(whole: &'a mut W) -
 #[inline(always)]
 pub(crate) fn back_mut<W: Flat, T: Flat>(whole: &mut W) -> &mut T {
     let start = const { size_of::<W>() - size_of::<T>() };
-    try_from_bytes_mut(&mut flat_mut(whole)[start..]).ok().expect("the part fits")
+    bytemuck::from_bytes_mut(&mut flat_mut(whole)[start..])
 }
 
 /// A tuple of references into one slice.

@@ -63,6 +63,7 @@
 #![no_std]
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![warn(unreachable_pub)]
+#![allow(clippy::declare_interior_mutable_const, reason = "each `NEW` is meant as a new buffer")]
 
 #[cfg(any(feature = "pkcs8", feature = "rustls", all(feature = "alloc", not(target_os = "none"))))]
 extern crate alloc;

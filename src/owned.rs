@@ -9,7 +9,8 @@ use crate::bytes::{Zero, copy};
 use crate::wipe::wipe;
 
 /// A `T` that is filled in place and, if `IS_SECRET`, wiped on drop.
-pub(crate) struct Owned<T: Zero, const IS_SECRET: bool>(
+#[allow(unreachable_pub, reason = "a scheme's associated types name it")]
+pub struct Owned<T: Zero, const IS_SECRET: bool>(
     #[cfg(all(feature = "alloc", not(target_os = "none")))] alloc::boxed::Box<T>,
     #[cfg(not(all(feature = "alloc", not(target_os = "none"))))] T,
 );
@@ -38,18 +39,11 @@ impl<T: Zero, const IS_SECRET: bool> Default for Owned<T, IS_SECRET> {
 }
 
 /// A secret passes through registers here, so its owner scrubs.
-impl<T: Zero + Copy> Clone for Secret<T> {
+impl<T: Zero, const IS_SECRET: bool> Clone for Owned<T, IS_SECRET> {
     fn clone(&self) -> Self {
         let mut clone = Self::default();
         copy::<T>(self, &mut clone);
         clone
-    }
-}
-
-impl<T: Zero> Clone for Public<T> {
-    #[inline(never)]
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
     }
 }
 

@@ -3,7 +3,7 @@
 use core::hint::black_box;
 
 use crate::ct::for_eight;
-use crate::target::{TIGHT, USES_NTT};
+use crate::target::{TIGHT, USES_NTT, WIDE};
 
 /// Runs `step` in a frame of its own, so that its locals are off the stack during other steps.
 #[inline(always)]
@@ -17,11 +17,16 @@ pub(crate) fn apart(step: impl FnOnce()) {
 }
 
 /// The stack below SMAUG-T's buffers, if [`is_measured_build`]: a product's scratch space, a hash,
-/// and the frames between. `scripts/firmware` checks these figures.
-pub(crate) type MeasuredFrames = [u8; if USES_NTT { 2080 } else { 1780 }];
+/// and the frames between. `scripts/firmware` and `scripts/constant-time depths` check these figures.
+pub(crate) type MeasuredFrames = [u8; match (TIGHT, USES_NTT) {
+    (false, _) => 6 << 10,
+    (true, true) => 2080,
+    (true, false) => 1780,
+}];
 
-/// Whether this is Cortex-M code with no debug assertions, at any opt-level but 0 and z. That must
-/// hold both here and in the user's crate, which compiles the code that is generic over `T`.
+/// Whether optimised code has vector back ends, or else is Cortex-M code with no debug assertions
+/// at any opt-level but z. That must hold both here and in the user's crate, which compiles the code
+/// that is generic over `T`.
 #[inline(always)]
 pub(crate) fn is_measured_build<T>() -> bool {
     #[inline(never)]
@@ -29,7 +34,7 @@ pub(crate) fn is_measured_build<T>() -> bool {
         inlines_freely::<bool>()
     }
 
-    cfg!(all(target_arch = "arm", not(debug_assertions)))
+    WIDE || cfg!(all(target_arch = "arm", not(debug_assertions)))
         && TIGHT
         && inlines_freely::<T>()
         && this_crate_inlines_freely()

@@ -11,7 +11,7 @@ use core::mem::MaybeUninit;
 use zeroize::optimization_barrier;
 
 use crate::bytes::Zero;
-use crate::stack::{MeasuredFrames, depth, is_measured_build};
+use crate::stack::{depth, is_measured_build};
 use crate::target::{TIGHT, WIDE};
 
 /// Overwrites a value with stores that the compiler may not drop.
@@ -51,22 +51,31 @@ const COPIES: usize =
 /// result goes straight to the caller's return slot, so it leaves no copy here.
 #[inline(always)]
 pub(crate) fn scrubbed<Buffers, T>(operation: impl FnOnce() -> T) -> T {
-    scrubbed_closely::<Buffers, T>(false, operation)
+    scrubbed_closely::<Buffers, (), T>(false, operation)
 }
 
-/// [`scrubbed`] that erases less where it can, if [`MeasuredFrames`] holds for the operation.
+/// [`scrubbed`] for an operation that only allocates, copies and compares.
 #[inline(always)]
-pub(crate) fn scrubbed_closely<Buffers, T>(is_measured: bool, operation: impl FnOnce() -> T) -> T {
-    /// Also scrubs if the caller's generator panics.
-    struct Guard<Buffers, T>(PhantomData<(Buffers, T)>, bool, bool);
+pub(crate) fn copying<T>(operation: impl FnOnce() -> T) -> T {
+    scrubbed_closely::<T, [u8; 1 << 10], T>(true, operation)
+}
 
-    impl<Buffers, T> Drop for Guard<Buffers, T> {
+/// [`scrubbed`] that erases less where it can, if `Measured` is the size of the frames below the buffers.
+#[inline(always)]
+pub(crate) fn scrubbed_closely<Buffers, Measured, T>(
+    is_measured: bool,
+    operation: impl FnOnce() -> T,
+) -> T {
+    /// Also scrubs if the caller's generator panics.
+    struct Guard<Buffers, Measured, T>(PhantomData<(Buffers, Measured, T)>, bool, bool);
+
+    impl<Buffers, Measured, T> Drop for Guard<Buffers, Measured, T> {
         #[inline(always)]
         fn drop(&mut self) {
             clear_registers();
             let Self(_, is_optimised, is_measured) = *self;
             if is_measured {
-                erase::<(Buffers, T, MeasuredFrames)>();
+                erase::<(Buffers, T, Measured)>();
             } else if is_optimised {
                 erase::<(Buffers, T, Frames)>();
             } else {
@@ -105,8 +114,8 @@ pub(crate) fn scrubbed_closely<Buffers, T>(is_measured: bool, operation: impl Fn
 
     crate::taint::announce_scrubbing();
     let is_optimised = is_optimised_with(&operation) && this_crate_is_optimised();
-    let is_measured = is_measured && is_measured_build::<Buffers>();
-    let _guard = Guard::<Buffers, T>(PhantomData, is_optimised, is_measured);
+    let is_measured = is_measured && is_optimised && is_measured_build::<Buffers>();
+    let _guard = Guard::<Buffers, Measured, T>(PhantomData, is_optimised, is_measured);
     if TIGHT || is_optimised { in_own_frame(operation) } else { below_the_eraser(operation) }
 }
 

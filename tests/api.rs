@@ -29,7 +29,7 @@ const _: () = {
     assert!(size_of::<SharedKey>() == POINTER);
     assert!(size_of::<smaug_t::SecretBytes<[u8; 1728]>>() == POINTER);
     assert!(size_of::<DecapsulationKey<Smaug256>>() == 2 * POINTER);
-    assert!(size_of::<PreparedDecapsulationKey<Smaug256>>() == 3 * POINTER);
+    assert!(size_of::<PreparedDecapsulationKey<Smaug256>>() == 3 * POINTER + 40);
 };
 
 #[cfg(not(feature = "alloc"))]

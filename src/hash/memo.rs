@@ -6,38 +6,32 @@
 
 use core::iter::zip;
 use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use core::sync::atomic::{AtomicBool, AtomicU32};
+use core::sync::atomic::AtomicU32;
 
 use super::{Suite, digest, run};
-use crate::bytes::{Flat, Zero};
+use crate::bytes::Flat;
 use crate::simd::Backend;
 
 /// The digest of public bytes. Threads that race to fill it in all write the same value.
-pub struct Memo {
+#[derive(Default)]
+pub(crate) struct Memo {
     words: [AtomicU32; 8],
-    is_known: AtomicBool,
-    was_skipped: AtomicBool,
-}
-
-impl Zero for Memo {
-    const ZERO: Self = Self {
-        words: [const { AtomicU32::new(0) }; 8],
-        is_known: AtomicBool::new(false),
-        was_skipped: AtomicBool::new(false),
-    };
+    /// These two are words, since padding could carry a secret out of the call that makes a key.
+    is_known: AtomicU32,
+    was_skipped: AtomicU32,
 }
 
 impl Memo {
-    pub fn set(&self, digest: &[u8; 32]) {
+    pub(crate) fn set(&self, digest: &[u8; 32]) {
         for (word, bytes) in zip(&self.words, digest.as_chunks().0) {
             word.store(u32::from_ne_bytes(*bytes), Relaxed);
         }
-        self.is_known.store(true, Release);
+        self.is_known.store(1, Release);
     }
 
     /// The digest of `input`, which must be the same in every call.
     #[inline(never)]
-    pub fn get<H: Suite>(&self, backend: Backend, input: &impl Flat) -> [u8; 32] {
+    pub(crate) fn get<H: Suite>(&self, backend: Backend, input: &impl Flat) -> [u8; 32] {
         self.known().unwrap_or_else(|| {
             let mut output = [0; 32];
             run::<H>(backend, digest(&[0u8; 0], input, &mut output));
@@ -48,17 +42,17 @@ impl Memo {
 
     /// True once, if the digest is not known: the caller should then hash it beside other work.
     #[inline]
-    pub fn skip_once(&self) -> bool {
-        let skips = !self.is_known.load(Relaxed) && !self.was_skipped.load(Relaxed);
+    pub(crate) fn skip_once(&self) -> bool {
+        let skips = self.is_known.load(Relaxed) == 0 && self.was_skipped.load(Relaxed) == 0;
         if skips {
-            self.was_skipped.store(true, Relaxed);
+            self.was_skipped.store(1, Relaxed);
         }
         skips
     }
 
     #[inline]
     fn known(&self) -> Option<[u8; 32]> {
-        self.is_known.load(Acquire).then(|| {
+        (self.is_known.load(Acquire) != 0).then(|| {
             let mut digest = [0; 32];
             for (word, bytes) in zip(&self.words, digest.as_chunks_mut().0) {
                 *bytes = word.load(Relaxed).to_ne_bytes();
@@ -70,7 +64,7 @@ impl Memo {
 
 impl Clone for Memo {
     fn clone(&self) -> Self {
-        let clone = Self::ZERO;
+        let clone = Self::default();
         self.known().inspect(|digest| clone.set(digest));
         clone
     }

@@ -35,7 +35,6 @@ pub struct Streams<F: Family, const COUNT: usize>(Scratch<IfWide<[F::Stream; COU
 
 impl<F: Family, const COUNT: usize> Streams<F, COUNT> {
     /// Room for the streams.
-    #[allow(clippy::declare_interior_mutable_const, reason = "each use is a new buffer")]
     pub const NEW: Self = Self(Scratch::NEW);
 
     /// The jobs that must be [`seeded`] and run before any stream is read.

@@ -46,7 +46,7 @@ impl<S: ParameterSet> Serialize for DecapsulationKey<S> {
 /// of the key in its own buffers and stack frames.
 impl<'de, S: ParameterSet> Deserialize<'de> for DecapsulationKey<S> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        scrubbed::<(S::ExpandedBytes, Self), _>(|| {
+        scrubbed::<(S::ExpandedBytes, [Self; 2]), _>(|| {
             read::<S, S::ExpandedBytes, _, _>(
                 deserializer,
                 "decapsulation key",
@@ -120,5 +120,20 @@ impl<B: Bytes, T> Visitor<'_> for HexOrBytes<B, T> {
         let mut bytes = B::zeros();
         base16ct::mixed::decode(digits, bytes.as_mut()).map_err(|_| refusal("is not hex"))?;
         self.visit_bytes(bytes.as_ref())
+    }
+
+    // The defaults of these two would free the secret that they are handed without wiping it.
+    #[cfg(all(feature = "alloc", not(target_os = "none")))]
+    fn visit_byte_buf<E: de::Error>(self, mut bytes: alloc::vec::Vec<u8>) -> Result<T, E> {
+        let outcome = self.visit_bytes(&bytes);
+        zeroize::zeroize_bytes(&mut bytes);
+        outcome
+    }
+
+    #[cfg(all(feature = "alloc", not(target_os = "none")))]
+    fn visit_string<E: de::Error>(self, digits: alloc::string::String) -> Result<T, E> {
+        let outcome = self.visit_str(&digits);
+        zeroize::zeroize_bytes(&mut digits.into_bytes());
+        outcome
     }
 }

@@ -4,8 +4,9 @@ use core::iter::zip;
 
 use super::Instance;
 use super::pke::{Packed, parse_public};
-use crate::bytes::{Zero, always_copy};
+use crate::bytes::always_copy;
 use crate::hash::{self, Family, Input, Jobs, Memo, Seed, digest_of, seeded};
+use crate::owned::Public;
 use crate::poly::pack::{self, Width};
 use crate::poly::{self, Multiplier, Operand, Poly};
 use crate::sampler::matrix::{self, Column, Entry, ExpandA};
@@ -16,15 +17,10 @@ use crate::target::WIDE;
 pub(crate) type PreparedMatrix<const K: usize> = [[Operand; K]; K];
 
 /// A public key, ready to multiply, and `H(pk)`.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct PreparedKey<const K: usize> {
-    pub a: PreparedMatrix<K>,
-    pub b: [Operand; K],
-    pub hash: Memo,
-}
-
-impl<const K: usize> Zero for PreparedKey<K> {
-    const ZERO: Self = Self { a: Zero::ZERO, b: Zero::ZERO, hash: Zero::ZERO };
+    pub(super) a_and_b: Public<(PreparedMatrix<K>, [Operand; K])>,
+    pub(super) hash: Memo,
 }
 
 impl<const K: usize> PreparedKey<K> {
@@ -36,13 +32,13 @@ impl<const K: usize> PreparedKey<K> {
         let hash_pk = hash::digest(&[0u8; 0], pk, &mut h_pk);
         hash::run::<S::Suite>(backend, (hash_pk, seeded(seed_a, matrix::request(&mut a))));
         self.hash.set(&h_pk);
-        Matrix::<S, K>::prepared(backend, (seed_a, &a), &mut self.a);
+        Matrix::<S, K>::prepared(backend, (seed_a, &a), &mut self.a_and_b.0);
         self.fill_b::<S>(backend, pk);
     }
 
     #[inline(always)]
     pub(super) fn fill_b<S: Instance>(&mut self, backend: Backend, pk: &S::PublicBytes) {
-        for (b_i, operand) in zip(parse_public::<S, K>(pk).1, &mut self.b) {
+        for (b_i, operand) in zip(parse_public::<S, K>(pk).1, &mut self.a_and_b.1) {
             backend.operand::<S::Q>(b_i, operand);
         }
     }
@@ -85,7 +81,8 @@ impl<S: Instance, const K: usize, H: Input + Clone> Recipient<S, K> for (&Prepar
 
     #[inline(always)]
     fn parts(&self) -> (Matrix<'_, S, K>, Vector<'_, S::Q, K>) {
-        (Matrix::Prepared(&self.0.a), Vector::Prepared(&self.0.b))
+        let (a, b) = &*self.0.a_and_b;
+        (Matrix::Prepared(a), Vector::Prepared(b))
     }
 }
 

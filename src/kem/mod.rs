@@ -96,7 +96,7 @@ impl<S: Instance, const K: usize> Scheme for Kem<S, K> {
     ) {
         // `H(pk)` is left for when the key is used.
         let out = KeyPair::<Self> { inner, outer, public };
-        fo::key_gen(backend, Natural, seed, out, (s, Some(&mut kept.a)));
+        fo::key_gen(backend, Natural, seed, out, (s, Some(&mut kept.a_and_b.0)));
         kept.fill_b::<S>(backend, public);
     }
 
@@ -207,6 +207,6 @@ impl<S: Instance, const K: usize> crate::scheme::Cpa for Kem<S, K> {
         ct: &S::CiphertextBytes,
         mu: &mut S::Message,
     ) {
-        pke::dec::<S, K>(backend, Natural, (sk, None), ct, mu);
+        pke::with_secret(backend, (sk, None), |s| pke::dec::<S, K>(backend, Natural, s, ct, mu));
     }
 }

@@ -110,26 +110,24 @@ pub(crate) fn enc<S: Instance, const K: usize>(
     ct.put_c2::<S::Q>(backend, &c);
 }
 
-/// `Dec(sk, ct)`. It unpacks `s` from `sk`, unless the key is prepared.
+/// `Dec(sk, ct)`, where `sk` is `s`.
 #[inline(never)]
 pub(crate) fn dec<S: Instance, const K: usize>(
     backend: Backend,
     order: impl Order,
-    sk: (&SecretKey<K>, Option<&[Multiplier; K]>),
+    s: &[Multiplier; K],
     ct: &S::CiphertextBytes,
     mu: &mut S::Message,
 ) {
     let (c1, c2): (&Packed<S::P, K>, _) = split(ct);
 
     // 1: mu' = round(2/p (<c1, s> + p/p' c2))
-    with_secret(backend, sk, |s| {
-        let mut v = Scratch::<Poly>::NEW;
-        Vector::<S::P, K>::Packed(c1).dot(backend, s, &mut v);
-        backend.combine_packed::<S::P2>(&mut v, c2, |v, c2| {
-            v.wrapping_add(c2 << (S::P::BITS - S::P2::BITS))
-        });
-        order.decode::<S>(backend, &mut v, mu);
+    let mut v = Scratch::<Poly>::NEW;
+    Vector::<S::P, K>::Packed(c1).dot(backend, s, &mut v);
+    backend.combine_packed::<S::P2>(&mut v, c2, |v, c2| {
+        v.wrapping_add(c2 << (S::P::BITS - S::P2::BITS))
     });
+    order.decode::<S>(backend, &mut v, mu);
 }
 
 /// `seed_sk || seed_A = SHA3-512(seed)`.
@@ -178,13 +176,19 @@ pub(crate) fn with_secret<const K: usize, T>(
     (sk, prepared): (&SecretKey<K>, Option<&[Multiplier; K]>),
     work: impl FnOnce(&[Multiplier; K]) -> T,
 ) -> T {
-    let mut unpacked;
-    work(match prepared {
-        Some(s) => s,
-        None => {
-            unpacked = Scratch::<[Multiplier; K]>::NEW;
-            unpack_secret(backend, sk, &mut unpacked);
-            &unpacked
-        }
-    })
+    #[inline(never)]
+    fn unpacking<const K: usize, T>(
+        backend: Backend,
+        sk: &SecretKey<K>,
+        work: impl FnOnce(&[Multiplier; K]) -> T,
+    ) -> T {
+        let mut s = Scratch::<[Multiplier; K]>::NEW;
+        unpack_secret(backend, sk, &mut s);
+        work(&s)
+    }
+
+    match prepared {
+        Some(s) => work(s),
+        None => unpacking(backend, sk, work),
+    }
 }

@@ -10,7 +10,7 @@ use crate::ct;
 use crate::error::Error;
 use crate::owned::{Public, Secret};
 use crate::scheme::{KeyPair, ParameterSet, PublicKey, Scheme, SecretKey, backend_for};
-use crate::wipe::scrubbed;
+use crate::wipe::copying;
 
 /// A secret key, with its public key. Wiped on drop.
 ///
@@ -105,7 +105,7 @@ impl<S: ParameterSet> DecapsulationKey<S> {
     /// - ThreeBears: [`Error::ForeignPublicKey`].
     pub fn from_expanded_bytes(bytes: &[u8]) -> Result<Self, Error> {
         let borrowed = DecapsulationKeyRef::from_expanded_bytes(bytes)?;
-        making_key::<S, _>(|| Ok(Self::copy_of(borrowed)))
+        copying(|| Ok(Self::copy_of(borrowed)))
     }
 
     /// Imports a key and checks only its length.
@@ -118,7 +118,7 @@ impl<S: ParameterSet> DecapsulationKey<S> {
     #[cfg(feature = "hazmat")]
     pub fn from_expanded_bytes_unchecked(bytes: &[u8]) -> Result<Self, Error> {
         let borrowed = DecapsulationKeyRef::unchecked(bytes)?;
-        scrubbed::<(), _>(|| Ok(Self::copy_of(borrowed)))
+        copying(|| Ok(Self::copy_of(borrowed)))
     }
 
     #[inline(always)]
@@ -183,7 +183,7 @@ impl<S: ParameterSet> PreparedDecapsulationKey<S> {
         let key = EncapsulationKey(Public::default());
         Self {
             private: Secret::default(),
-            public: PreparedEncapsulationKey { key, prepared: Public::default() },
+            public: PreparedEncapsulationKey { key, prepared: Default::default() },
         }
     }
 
@@ -304,11 +304,13 @@ macro_rules! decapsulation_methods {
 
             /// The key in the authors' format, public key included.
             pub fn to_expanded_bytes(&self) -> SecretBytes<S::ExpandedBytes> {
-                scrubbed::<(), _>(|| {
+                let mut digest = Zero::ZERO;
+                S::Scheme::digest(backend_for::<S>(), self.view().public.bytes, &mut digest);
+                copying(|| {
                     let mut expanded = Secret::<S::ExpandedBytes>::default();
-                    let (parts, digest) = KeyPair::from_expanded(&mut *expanded);
+                    let (parts, stored_digest) = KeyPair::from_expanded(&mut *expanded);
                     copy_key(self.view(), parts);
-                    S::Scheme::digest(backend_for::<S>(), self.view().public.bytes, digest);
+                    *stored_digest = digest;
                     SecretBytes(expanded)
                 })
             }
@@ -318,7 +320,7 @@ macro_rules! decapsulation_methods {
         impl<S: ParameterSet> ConstantTimeEq for $type {
             fn ct_eq(&self, other: &Self) -> Choice {
                 let (a, b) = (self.view(), other.view());
-                scrubbed::<(), _>(|| {
+                copying(|| {
                     ct::equal(flat(a.inner), flat(b.inner))
                         & ct::equal(flat(a.outer), flat(b.outer))
                         & ct::equal(flat(a.public.bytes), flat(b.public.bytes))

@@ -37,7 +37,7 @@ pub struct EncapsulationKeyRef<'a, S: ParameterSet>(pub(super) &'a S::PublicByte
 #[derive(Clone)]
 pub struct PreparedEncapsulationKey<S: ParameterSet> {
     pub(super) key: EncapsulationKey<S>,
-    pub(super) prepared: Public<<<S as ParameterSet>::Scheme as Scheme>::PreparedPublic>,
+    pub(super) prepared: <<S as ParameterSet>::Scheme as Scheme>::PreparedPublic,
 }
 
 impl<S: ParameterSet> EncapsulationKey<S> {
@@ -56,7 +56,7 @@ impl<S: ParameterSet> EncapsulationKey<S> {
 
     /// Does once the work that every encapsulation to this key would repeat.
     pub fn prepare(&self) -> PreparedEncapsulationKey<S> {
-        let mut key = PreparedEncapsulationKey { key: self.clone(), prepared: Public::default() };
+        let mut key = PreparedEncapsulationKey { key: self.clone(), prepared: Default::default() };
         S::Scheme::prepare_public(backend_for::<S>(), &self.0, &mut key.prepared);
         key
     }

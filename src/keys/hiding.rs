@@ -13,6 +13,7 @@ use crate::kem::order::Shuffled;
 use crate::kem::{Instance, Kem};
 use crate::sampler::shuffle;
 use crate::scheme::{Decapsulation, KeyPair, ParameterSet, Scheme, SecretKey, backend_for};
+use crate::stack::MeasuredFrames;
 use crate::wipe::scrubbed_closely;
 
 /// A parameter set that can shuffle its work, as all of SMAUG-T's can.
@@ -50,7 +51,7 @@ fn shuffling<Stack, R: TryCryptoRng + ?Sized, T>(
     rng: &mut R,
     operation: impl FnOnce(&Seed) -> T,
 ) -> Result<T, R::Error> {
-    scrubbed_closely::<(Stack, Seed, shuffle::Stack), _>(true, || {
+    scrubbed_closely::<(Stack, Seed, shuffle::Stack), MeasuredFrames, _>(true, || {
         let mut order = Seed::ZERO;
         rng.try_fill_bytes(&mut order)?;
         Ok(operation(&order))

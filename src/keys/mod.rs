@@ -14,8 +14,10 @@ pub use self::decapsulation::{DecapsulationKey, DecapsulationKeyRef, PreparedDec
 pub use self::encapsulation::{EncapsulationKey, EncapsulationKeyRef, PreparedEncapsulationKey};
 #[cfg(feature = "hiding")]
 pub use self::hiding::HidingSet;
+#[cfg(any(feature = "hazmat", feature = "rustls"))]
+pub(crate) use self::operations::PublicForm;
 #[cfg(feature = "hazmat")]
-pub(crate) use self::operations::{PublicForm, SecretForm};
+pub(crate) use self::operations::SecretForm;
 pub use self::traits::KemSet;
 pub(crate) use self::traits::kem_set;
 pub use self::values::{Ciphertext, SecretBytes, SharedKey};

@@ -4,6 +4,7 @@ use crate::bytes::Zero;
 use crate::scheme::{
     Decapsulation, Encapsulation, Key, ParameterSet, PublicKey, Scheme, SecretKey, backend_for,
 };
+use crate::stack::MeasuredFrames;
 use crate::wipe::scrubbed_closely;
 
 pub(super) type PlainStack<S> = <<S as ParameterSet>::Scheme as Scheme>::PlainStack;
@@ -13,7 +14,10 @@ pub(super) type PreparedStack<S, const N: usize> =
 /// Runs an operation that makes, checks or prepares a secret key.
 #[inline(always)]
 pub(super) fn making_key<S: ParameterSet, T>(operation: impl FnOnce() -> T) -> T {
-    scrubbed_closely::<<S::Scheme as Scheme>::KeyStack, T>(S::Scheme::IS_STACK_MEASURED, operation)
+    scrubbed_closely::<<S::Scheme as Scheme>::KeyStack, MeasuredFrames, T>(
+        S::Scheme::IS_STACK_MEASURED,
+        operation,
+    )
 }
 
 /// An owned, borrowed or prepared encapsulation key.
@@ -26,7 +30,7 @@ pub(crate) trait PublicForm<S: ParameterSet> {
     /// Runs an operation that uses the key.
     #[inline(always)]
     fn scrubbed<T>(&self, operation: impl FnOnce() -> T) -> T {
-        scrubbed_closely::<Self::Stack, T>(S::Scheme::IS_STACK_MEASURED, operation)
+        scrubbed_closely::<Self::Stack, MeasuredFrames, T>(S::Scheme::IS_STACK_MEASURED, operation)
     }
 
     /// Encapsulates the message that `draw` fills in. The caller scrubs.
@@ -55,7 +59,7 @@ pub(crate) trait SecretForm<S: ParameterSet> {
     /// Runs an operation that uses the key.
     #[inline(always)]
     fn scrubbed<T>(&self, operation: impl FnOnce() -> T) -> T {
-        scrubbed_closely::<Self::Stack, T>(S::Scheme::IS_STACK_MEASURED, operation)
+        scrubbed_closely::<Self::Stack, MeasuredFrames, T>(S::Scheme::IS_STACK_MEASURED, operation)
     }
 
     /// Decapsulates. The caller scrubs.

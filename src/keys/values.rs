@@ -10,7 +10,7 @@ use crate::ct;
 use crate::error::Error;
 use crate::owned::Secret;
 use crate::scheme::{Key, ParameterSet};
-use crate::wipe::scrubbed;
+use crate::wipe::copying;
 
 /// `bytes` as a `B`, which is an `item` of the set `S`.
 #[inline(always)]
@@ -106,7 +106,7 @@ macro_rules! owned_secret {
 
         impl<$($generics)*> Clone for $type {
             fn clone(&self) -> Self {
-                crate::wipe::scrubbed::<Self, _>(|| Self { $($field: self.$field.clone()),* })
+                crate::wipe::copying(|| Self { $($field: self.$field.clone()),* })
             }
         }
     };
@@ -135,7 +135,7 @@ impl AsRef<[u8]> for SharedKey {
 
 impl ConstantTimeEq for SharedKey {
     fn ct_eq(&self, other: &Self) -> Choice {
-        scrubbed::<(), _>(|| ct::equal(self.as_ref(), other.as_ref()))
+        copying(|| ct::equal(self.as_ref(), other.as_ref()))
     }
 }
 
@@ -161,7 +161,7 @@ impl<B: Bytes> AsRef<[u8]> for SecretBytes<B> {
 
 impl<B: Bytes> ConstantTimeEq for SecretBytes<B> {
     fn ct_eq(&self, other: &Self) -> Choice {
-        scrubbed::<(), _>(|| ct::equal(self, other))
+        copying(|| ct::equal(self, other))
     }
 }
 

@@ -178,9 +178,9 @@ pub trait Scheme: Sized + 'static {
     type StoredDigest: Flat;
 
     /// What is worth computing once for an encapsulation key.
-    type PreparedPublic: Zero;
+    type PreparedPublic: Default + Clone + Send + Sync;
     /// Likewise for the secret part of a decapsulation key.
-    type PreparedSecret: Zero + Copy;
+    type PreparedSecret: Zero;
 
     /// The buffers of making, checking or preparing a key, for [`scrubbed`](crate::wipe::scrubbed).
     type KeyStack;

@@ -17,7 +17,6 @@ const IS_LEFT_AS_FOUND: bool = WIDE && !cfg!(miri);
 
 impl<T: Pod> Scratch<T> {
     /// With debug assertions it starts as junk, so that a test fails if code relies on zeros.
-    #[allow(clippy::declare_interior_mutable_const, reason = "each use is a new buffer")]
     pub(crate) const NEW: Self = {
         let mut room = if IS_LEFT_AS_FOUND { MaybeUninit::uninit() } else { MaybeUninit::zeroed() };
         if WIDE && cfg!(debug_assertions) {

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Write};
 
-use serde::de::value::{BytesDeserializer, Error, StrDeserializer};
+use serde::de::value::{BytesDeserializer, Error, StrDeserializer, StringDeserializer};
 use serde::{Deserialize, Serialize};
 use smaug_t::DecapsulationKey;
 use zeroize::Zeroizing;
@@ -40,6 +40,10 @@ pub fn operations<S: GlueSet>() -> Vec<Named<Glue<S>>> {
         ("serialize", |g| keep(&to_hex(g.fixture.key()))),
         ("deserialize hex", |g| {
             let hex = StrDeserializer::<Error>::new(&g.serde.hex);
+            keep(&DecapsulationKey::<S>::deserialize(hex).unwrap());
+        }),
+        ("deserialize owned hex", |g| {
+            let hex = StringDeserializer::<Error>::new(String::clone(&g.serde.hex));
             keep(&DecapsulationKey::<S>::deserialize(hex).unwrap());
         }),
         ("deserialize bytes", |g| {

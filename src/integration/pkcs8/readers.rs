@@ -117,7 +117,9 @@ macro_rules! readers {
             /// An [`Error`] that names the cause.
             #[cfg(feature = "pem")]
             pub fn from_public_key_pem(text: impl AsRef<[u8]>) -> Result<Self, Error> {
-                Self::from_public_key_der(&pem::decode(text.as_ref(), pem::PUBLIC)?.0)
+                // The text may hold a private key too.
+                let der = scrubbed::<(), _>(|| pem::decode(text.as_ref(), pem::PUBLIC))?;
+                Self::from_public_key_der(&der.0)
             }
         }
 

@@ -7,8 +7,6 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 
-use rand_core::utils::next_word_via_fill;
-use rand_core::{TryCryptoRng, TryRng};
 use rustls::crypto::{
     ActiveKeyExchange, CompletedKeyExchange, CryptoProvider, SecureRandom, SharedSecret,
     SupportedKxGroup,
@@ -17,9 +15,11 @@ use rustls::ffdhe_groups::FfdheGroup;
 use rustls::{NamedGroup, PeerMisbehaved, ProtocolVersion};
 
 use super::Error;
+use crate::keys::PublicForm;
 use crate::params::Bytes;
+use crate::scheme::Key;
 use crate::wipe::scrubbed;
-use crate::{EncapsulationKeyRef, ParameterSet, PreparedDecapsulationKey, SharedKey};
+use crate::{EncapsulationKeyRef, ParameterSet, PreparedDecapsulationKey};
 
 /// A group as rustls holds it. Ours are leaked to get this lifetime.
 pub(super) type Group = &'static dyn SupportedKxGroup;
@@ -44,15 +44,14 @@ pub(super) fn with_x25519<S: ParameterSet>(
 #[derive(Debug)]
 struct Exchange<S> {
     name: NamedGroup,
-    random: Random,
+    random: &'static dyn SecureRandom,
     x25519: Option<Group>,
     set: PhantomData<S>,
 }
 
 impl<S: ParameterSet> Exchange<S> {
     fn leaked(name: NamedGroup, provider: &CryptoProvider, x25519: Option<Group>) -> Group {
-        let random = Random(provider.secure_random);
-        Box::leak(Box::new(Self { name, random, x25519, set: PhantomData }))
+        Box::leak(Box::new(Self { name, random: provider.secure_random, x25519, set: PhantomData }))
     }
 }
 
@@ -62,7 +61,7 @@ impl<S: ParameterSet> SupportedKxGroup for Exchange<S> {
         scrubbed::<Offer<S>, _>(|| {
             // One draw, as each may be a system call.
             let mut seed = S::Seed::zeros();
-            self.random.0.fill(seed.as_mut())?;
+            self.random.fill(seed.as_mut())?;
             let key = PreparedDecapsulationKey::<S>::from_seed(&seed);
             let x25519_share = x25519.as_ref().map_or(&[][..], |x25519| x25519.pub_key());
             let share = [key.encapsulation_key().as_bytes(), x25519_share].concat();
@@ -77,9 +76,10 @@ impl<S: ParameterSet> SupportedKxGroup for Exchange<S> {
         let x25519_share = x25519.as_ref().map_or(&[][..], |x25519| &x25519.pub_key);
 
         let mut ciphertext = S::CiphertextBytes::zeros();
-        let secret = scrubbed::<(), _>(|| {
-            let key = public.encapsulate_into(&mut { self.random }, &mut ciphertext);
-            key.map(|key| join(&key, x25519.as_ref().map(|x25519| &x25519.secret)))
+        let secret = public.scrubbed(|| {
+            let mut key = Key::default();
+            let sent = public.send(|message| self.random.fill(message), &mut ciphertext, &mut key);
+            sent.map(|()| join(&key, x25519.as_ref().map(|x25519| &x25519.secret)))
         })?;
         let pub_key = [ciphertext.as_ref(), x25519_share].concat();
         Ok(CompletedKeyExchange { group: self.name, pub_key, secret })
@@ -113,7 +113,7 @@ impl<S: ParameterSet> ActiveKeyExchange for Offer<S> {
         let x25519 = self.x25519.take().map(|x25519| x25519.complete(rest)).transpose()?;
         scrubbed::<(), _>(|| {
             let key = self.key.decapsulate_bytes(ciphertext).map_err(|_| INVALID_SHARE)?;
-            Ok(join(&key, x25519.as_ref()))
+            Ok(join(key.as_bytes(), x25519.as_ref()))
         })
     }
 
@@ -150,28 +150,6 @@ fn split(share: &[u8], kem_len: usize, is_hybrid: bool) -> Result<(&[u8], &[u8])
 }
 
 /// `concat` allocates once, and `SharedSecret` takes over that buffer and wipes it.
-fn join(key: &SharedKey, x25519: Option<&SharedSecret>) -> SharedSecret {
-    [key.as_ref(), x25519.map_or(&[], SharedSecret::secret_bytes)].concat().into()
+fn join(key: &Key, x25519: Option<&SharedSecret>) -> SharedSecret {
+    [&key[..], x25519.map_or(&[], SharedSecret::secret_bytes)].concat().into()
 }
-
-/// The provider's generator.
-#[derive(Clone, Copy, Debug)]
-struct Random(&'static dyn SecureRandom);
-
-impl TryRng for Random {
-    type Error = rustls::Error;
-
-    fn try_next_u32(&mut self) -> Result<u32, Self::Error> {
-        next_word_via_fill(self)
-    }
-
-    fn try_next_u64(&mut self) -> Result<u64, Self::Error> {
-        next_word_via_fill(self)
-    }
-
-    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Self::Error> {
-        Ok(self.0.fill(bytes)?)
-    }
-}
-
-impl TryCryptoRng for Random {}

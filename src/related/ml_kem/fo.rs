@@ -97,7 +97,8 @@ impl<S: Member, const K: usize> Scheme for Kyber<S, K> {
         out: KeyPair<'_, Self>,
         (s_hat, key): (&mut Twisted<K>, &mut PreparedKey<K>),
     ) {
-        Self::key_gen(backend, seed, out, s_hat, (&mut key.a, &mut key.t));
+        let (a, t) = &mut *key.a_and_t;
+        Self::key_gen(backend, seed, out, s_hat, (a, t));
     }
 
     fn digest(backend: Backend, ek: &S::PublicBytes, out: &mut [u8; 32]) {
@@ -141,8 +142,8 @@ impl<S: Member, const K: usize> Scheme for Kyber<S, K> {
         hash::run::<S::Suite>(backend, (hash, seeded(rho, matrix::request(&mut a))));
         out.hash.set(&h_ek);
         for i in 0..K {
-            pke::sample_row::<S, K>(backend, (rho, &a[i]), i, &mut out.a[i]);
-            backend.unpack::<Key>(&t[i], &mut out.t[i]);
+            pke::sample_row::<S, K>(backend, (rho, &a[i]), i, &mut out.a_and_t.0[i]);
+            backend.unpack::<Key>(&t[i], &mut out.a_and_t.1[i]);
         }
     }
 

@@ -7,10 +7,11 @@ use subtle::{Choice, ConstantTimeEq};
 use super::Member;
 use super::compress::{compress, decompress, reduce_shifted};
 use super::sampler::{Noise, Row, entry, noise};
-use crate::bytes::{Zero, split};
+use crate::bytes::split;
 use crate::hash::{Jobs, Memo, Seed};
 use crate::kem::pke::Packed;
 use crate::kem::sink::Sink;
+use crate::owned::Public;
 use crate::poly::Poly;
 use crate::poly::pack::{Bits, Width};
 use crate::simd::field::Q;
@@ -26,16 +27,11 @@ type Eta2 = Bits<4>;
 pub(super) type Twisted<const K: usize> = [[Poly; 2]; K];
 
 /// An encapsulation key, ready to multiply, and `H(ek)`.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct PreparedKey<const K: usize> {
-    /// `A`, row by row.
-    pub a: [[Poly; K]; K],
-    pub t: [Poly; K],
-    pub hash: Memo,
-}
-
-impl<const K: usize> Zero for PreparedKey<K> {
-    const ZERO: Self = Self { a: Zero::ZERO, t: Zero::ZERO, hash: Zero::ZERO };
+    /// `A` is row by row.
+    pub(super) a_and_t: Public<([[Poly; K]; K], [Poly; K])>,
+    pub(super) hash: Memo,
 }
 
 /// An encapsulation key in either of the forms that encryption takes.
@@ -149,7 +145,7 @@ pub(super) fn encrypt<S: Member, const K: usize>(
 
     for i in 0..K {
         let column = match key {
-            Recipient::Prepared(key) => key.a.each_ref().map(|row| &row[i]),
+            Recipient::Prepared(key) => key.a_and_t.0.each_ref().map(|row| &row[i]),
             Recipient::Packed(_, rho, a) => {
                 for (j, (row, out)) in zip(a, &mut *column).enumerate() {
                     entry::<S::Suite, K>(backend, (rho, row), (j, i), out);
@@ -166,7 +162,7 @@ pub(super) fn encrypt<S: Member, const K: usize>(
     }
 
     let t = match key {
-        Recipient::Prepared(key) => &key.t,
+        Recipient::Prepared(key) => &key.a_and_t.1,
         Recipient::Packed(t, ..) => {
             zip(t, &mut *column).for_each(|(packed, out)| backend.unpack::<Key>(packed, out));
             &column
@@ -242,8 +238,8 @@ pub(super) fn is_pair<S: Member, const K: usize>(
     for (i, s_i) in dk.iter().enumerate() {
         let row = match key {
             Recipient::Prepared(key) => {
-                *poly = key.t[i];
-                &key.a[i]
+                *poly = key.a_and_t.1[i];
+                &key.a_and_t.0[i]
             }
             Recipient::Packed(t, rho, a) => {
                 backend.unpack::<Key>(&t[i], &mut poly);

@@ -12,6 +12,7 @@ use crate::bytes::{Bytes, Zero, split, split_mut};
 use crate::ct;
 use crate::error::Error;
 use crate::hash::{self, Jobs};
+use crate::owned::Public;
 use crate::scheme::{
     Decapsulation, Encapsulation, Key, KeyPair, Layout, PublicKey, Scheme, SecretKey,
 };
@@ -81,7 +82,7 @@ impl<V: Variant, const D: usize> Scheme for Bears<V, D> {
     type OuterSecret = [u8; 0];
     type StoredDigest = [u8; 0];
 
-    type PreparedPublic = Matrix<D>;
+    type PreparedPublic = Public<Matrix<D>>;
     type PreparedSecret = Secret<D>;
 
     type KeyStack = Self::PlainStack;
@@ -106,7 +107,7 @@ impl<V: Variant, const D: usize> Scheme for Bears<V, D> {
         )
     }
 
-    fn prepare_public(backend: Backend, public: &V::Public, matrix: &mut Matrix<D>) {
+    fn prepare_public(backend: Backend, public: &V::Public, matrix: &mut Self::PreparedPublic) {
         let (rho, _): (_, &Vector<D>) = split(public);
         hash::run::<Cshake>(backend, Self::matrix_seed(rho).numbered(matrix));
     }
@@ -233,7 +234,7 @@ impl<V: Variant, const D: usize> Bears<V, D> {
                 (beside, own, Self::matrix_seed(rho).numbered(&mut matrix)),
             );
         }
-        let matrix = key.prepared.unwrap_or(&matrix);
+        let matrix = key.prepared.map_or(&matrix, |prepared| prepared);
 
         // A set with no ciphertext check sends a hash of its randomness, and hashes that again.
         let word = if V::IS_CCA {
