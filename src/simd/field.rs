@@ -13,10 +13,15 @@ pub(crate) type Stream = [u8; 504];
 
 /// `field_accept` on a stream of any length, one field at a time.
 pub(crate) fn accept_each(stream: &[u8], out: &mut Poly) -> bool {
-    let fields = stream.as_chunks().0.iter().flat_map(|&[a, b, c]| {
-        [i16::from_le_bytes([a, b & 0xF]), i16::from(b >> 4) | i16::from(c) << 4]
-    });
-    out.iter_mut().zip(fields.filter(|&field| field < Q)).map(|(c, field)| *c = field).count() == N
+    let mut count = 0;
+    for &[a, b, c] in stream.as_chunks().0 {
+        for field in [i16::from_le_bytes([a, b & 0xF]), i16::from(b >> 4) | i16::from(c) << 4] {
+            let Some(next) = out.get_mut(count) else { return true };
+            // A branch on the field would be mispredicted.
+            (*next, count) = (field, count + usize::from(field < Q));
+        }
+    }
+    count == N
 }
 
 /// Two lanes are never shuffled, so their table is in FIPS 203's order.
@@ -93,7 +98,8 @@ macro_rules! rejection_kernel {
             last[..rest.len()].copy_from_slice(rest);
 
             let (lifts, mut count) = (lifts::<Field>(), 0);
-            let mut accepted = [0; 8 * BLOCKS];
+            let mut accepted = Scratch::<[i16; 8 * BLOCKS]>::NEW;
+            let accepted = &mut *accepted;
             for i in 0..BLOCKS.div_ceil(LANES / 8) {
                 let candidates = fields::<Field, false>(whole.get(i).unwrap_or(&last), 0, lifts);
                 let good = signs(sub(candidates, splat(Q)));

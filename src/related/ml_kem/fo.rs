@@ -26,7 +26,7 @@ use crate::sampler::matrix;
 use crate::scheme::{Decapsulation, Encapsulation, KeyPair, Layout, PublicKey, Scheme, SecretKey};
 use crate::simd::{Backend, Scratch};
 use crate::taint::declassify;
-use crate::target::require_constant_time_multiplication;
+use crate::target::{WIDE, require_constant_time_multiplication};
 
 const NOTHING: &[u8; 0] = &[];
 
@@ -80,6 +80,7 @@ impl<S: Member, const K: usize> Scheme for Kyber<S, K> {
 
     const LAYOUT: Layout = Layout::PublicBetween;
     const SEED_DRAWS: &[usize] = if S::IS_ROUND_3 { &[32, 32] } else { &[64] };
+    const IS_STACK_MEASURED: bool = WIDE;
     const SUITS_THE_TARGET: () = require_constant_time_multiplication();
 
     #[inline(never)]
