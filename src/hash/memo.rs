@@ -5,8 +5,8 @@
 //! keeps it only if it is used for more than one decapsulation.
 
 use core::iter::zip;
-use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use core::sync::atomic::AtomicU32;
+use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use super::{Suite, digest, run};
 use crate::bytes::Flat;

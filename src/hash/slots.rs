@@ -10,10 +10,7 @@ use keccak::{BackendClosure, Keccak, ParState1600, State1600};
 
 use super::plan::{PARKING, Plan, Step};
 use super::{Jobs, SLOTS, Suite};
-use crate::simd::{Backend, Scratch, align_frame};
-
-#[repr(align(64))]
-struct Aligned<T>(T);
+use crate::simd::{Aligned, Backend, Scratch, align_frame};
 
 pub(super) struct Planned<J>(PhantomData<J>);
 

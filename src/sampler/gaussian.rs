@@ -12,7 +12,7 @@ use crate::hash::{Family, Function, Streams};
 use crate::params::NOISE_THRESHOLDS as THRESHOLDS;
 use crate::poly::pack::{Bits, Width};
 use crate::poly::{N, Poly};
-use crate::simd::Backend;
+use crate::simd::{Aligned, Backend};
 use crate::target::COMPACT;
 
 /// The largest magnitude of a noise coefficient.
@@ -88,10 +88,10 @@ pub(crate) fn subtract_by_eights(stream: &[u8; LEN], sum: &mut Poly) {
 
 #[inline(never)]
 fn subtract_by_planes(backend: Backend, stream: &[u8; LEN], sum: &mut Poly) {
-    let mut planes = [[0; N / 8]; 3];
+    let Aligned(planes) = &mut Aligned([[0; N / 8]; 3]);
     backend.vectorised(
         #[inline(always)]
-        || run_circuit(stream, &mut planes),
+        || run_circuit(stream, planes),
     );
     backend.combine_packed::<Bits<1>>(sum, &planes[0], |c, bit| bit.wrapping_sub(c));
     backend.combine_packed::<Bits<1>>(sum, &planes[1], |c, bit| c.wrapping_add(bit << 1));
@@ -114,13 +114,13 @@ pub(crate) fn subtract_in_order(stream: &[u8; LEN], order: &[u8; N], sum: &mut P
 /// Regroups the stream first, two bytes at a time, so that the circuit runs across vectors.
 #[inline(always)]
 fn run_circuit(stream: &[u8; LEN], planes: &mut [[u8; N / 8]; 3]) {
-    let mut columns = [[0; N / 8]; DRAW_BITS / 2];
+    let Aligned(columns) = &mut Aligned([[0; N / 8]; DRAW_BITS / 2]);
     for (i, draws) in stream.as_chunks::<DRAW_BITS>().0.iter().enumerate() {
         for (column, pair) in columns.iter_mut().zip(draws.as_chunks().0) {
             column[i] = u16::from_le_bytes(*pair);
         }
     }
-    let columns = black_box(&columns);
+    let columns = black_box(&*columns);
     let mut result = [[0; N / 8]; 3];
     for i in 0..N / 8 {
         let mut draws = [0; DRAW_BITS];

@@ -42,15 +42,17 @@ pub(crate) use self::backend::Backend;
 pub use self::backend::backend;
 pub(crate) use self::scratch::Scratch;
 
+/// A value that starts on a cache line. A vector that straddles two is slow to store and load again.
+#[repr(align(64))]
+pub(crate) struct Aligned<T>(pub T);
+
 /// Aligns the enclosing function's frame to a cache line.
 ///
 /// The compiler does so only for a function with an aligned local. In any other it spills vectors
 /// to places that may straddle two lines.
 macro_rules! align_frame {
     () => {
-        #[repr(align(64))]
-        struct Anchor(#[allow(dead_code)] core::mem::MaybeUninit<u8>);
-        let anchor = Anchor(core::mem::MaybeUninit::uninit());
+        let anchor = $crate::simd::Aligned(core::mem::MaybeUninit::<u8>::uninit());
         zeroize::optimization_barrier(&anchor);
     };
 }
