@@ -9,8 +9,7 @@ use crate::bytes::{Zero, copy};
 use crate::wipe::wipe;
 
 /// A `T` that is filled in place and, if `IS_SECRET`, wiped on drop.
-#[allow(unreachable_pub, reason = "a scheme's associated types name it")]
-pub struct Owned<T: Zero, const IS_SECRET: bool>(
+pub(crate) struct Owned<T: Zero, const IS_SECRET: bool>(
     #[cfg(all(feature = "alloc", not(target_os = "none")))] alloc::boxed::Box<T>,
     #[cfg(not(all(feature = "alloc", not(target_os = "none"))))] T,
 );

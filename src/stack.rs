@@ -5,15 +5,22 @@ use core::hint::black_box;
 use crate::ct::for_eight;
 use crate::target::{TIGHT, USES_NTT, WIDE};
 
-/// Runs `step` in a frame of its own, so that its locals are off the stack during other steps.
+/// On a microcontroller, runs `step` in a frame of its own, so that its locals are off the stack
+/// during other steps.
 #[inline(always)]
 pub(crate) fn apart(step: impl FnOnce()) {
+    apart_if(TIGHT, step);
+}
+
+/// The same on any target, if `it_matters`.
+#[inline(always)]
+pub(crate) fn apart_if(it_matters: bool, step: impl FnOnce()) {
     #[inline(never)]
     fn out_of_line(step: impl FnOnce()) {
         step();
     }
 
-    if TIGHT { out_of_line(step) } else { step() }
+    if it_matters { out_of_line(step) } else { step() }
 }
 
 /// The stack below SMAUG-T's buffers, if [`is_measured_build`]: a product's scratch space, a hash,

@@ -56,8 +56,8 @@ pub(crate) fn scrubbed<Buffers, T>(operation: impl FnOnce() -> T) -> T {
 
 /// [`scrubbed`] for an operation that only allocates, copies and compares.
 #[inline(always)]
-pub(crate) fn copying<T>(operation: impl FnOnce() -> T) -> T {
-    scrubbed_closely::<T, [u8; 1 << 10], T>(true, operation)
+pub(crate) fn copying<Buffers, T>(operation: impl FnOnce() -> T) -> T {
+    scrubbed_closely::<Buffers, [u8; if TIGHT { 2 << 10 } else { 1 << 10 }], T>(true, operation)
 }
 
 /// [`scrubbed`] that erases less where it can, if `Measured` is the size of the frames below the buffers.

@@ -13,8 +13,7 @@ use crate::bytes::Flat;
 use crate::simd::Backend;
 
 /// The digest of public bytes. Threads that race to fill it in all write the same value.
-#[derive(Default)]
-pub(crate) struct Memo {
+pub struct Memo {
     words: [AtomicU32; 8],
     /// These two are words, since padding could carry a secret out of the call that makes a key.
     is_known: AtomicU32,
@@ -22,7 +21,13 @@ pub(crate) struct Memo {
 }
 
 impl Memo {
-    pub(crate) fn set(&self, digest: &[u8; 32]) {
+    pub const NEW: Self = Self {
+        words: [const { AtomicU32::new(0) }; 8],
+        is_known: AtomicU32::new(0),
+        was_skipped: AtomicU32::new(0),
+    };
+
+    pub fn set(&self, digest: &[u8; 32]) {
         for (word, bytes) in zip(&self.words, digest.as_chunks().0) {
             word.store(u32::from_ne_bytes(*bytes), Relaxed);
         }
@@ -31,7 +36,7 @@ impl Memo {
 
     /// The digest of `input`, which must be the same in every call.
     #[inline(never)]
-    pub(crate) fn get<H: Suite>(&self, backend: Backend, input: &impl Flat) -> [u8; 32] {
+    pub fn get<H: Suite>(&self, backend: Backend, input: &impl Flat) -> [u8; 32] {
         self.known().unwrap_or_else(|| {
             let mut output = [0; 32];
             run::<H>(backend, digest(&[0u8; 0], input, &mut output));
@@ -42,7 +47,7 @@ impl Memo {
 
     /// True once, if the digest is not known: the caller should then hash it beside other work.
     #[inline]
-    pub(crate) fn skip_once(&self) -> bool {
+    pub fn skip_once(&self) -> bool {
         let skips = self.is_known.load(Relaxed) == 0 && self.was_skipped.load(Relaxed) == 0;
         if skips {
             self.was_skipped.store(1, Relaxed);
@@ -64,7 +69,7 @@ impl Memo {
 
 impl Clone for Memo {
     fn clone(&self) -> Self {
-        let clone = Self::default();
+        let clone = Self::NEW;
         self.known().inspect(|digest| clone.set(digest));
         clone
     }

@@ -5,7 +5,7 @@ use keccak::State1600;
 use super::plan::{Graph, Task};
 use super::sponge::Sponge;
 use super::{Function, Hasher, Input, Jobs, Suite};
-use crate::bytes::{Flat, Zero, flat, flat_mut};
+use crate::bytes::{Flat, flat, flat_mut};
 use crate::simd::Scratch;
 use crate::target::{IfWide, WIDE};
 
@@ -64,7 +64,7 @@ impl<F: Family, const COUNT: usize> Streams<F, COUNT> {
             place: (usize, usize),
             consume: impl FnOnce(&F::Stream) -> T,
         ) -> T {
-            let mut stream = F::Stream::ZERO;
+            let mut stream = Scratch::<F::Stream>::NEW;
             F::hash::<H>(seed, place, &mut stream);
             consume(&stream)
         }

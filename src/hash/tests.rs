@@ -79,7 +79,7 @@ fn planned_hashes_around_each_block_boundary() {
 
 #[test]
 fn a_memo_is_skipped_once_and_then_kept() {
-    let (memo, input) = (Memo::default(), pattern::<200>());
+    let (memo, input) = (Memo::NEW, pattern::<200>());
     assert_eq!([memo.skip_once(), memo.skip_once()], [true, false]);
     let digest = expected(Function::Digest, [&input, &[]]);
     assert_eq!(memo.get::<Fips202>(Backend::widest(0), &input), digest);

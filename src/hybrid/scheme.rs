@@ -13,7 +13,7 @@ use super::x25519::{self, Element};
 use crate::bytes::{Bytes, Flat, Zero, split, split_mut};
 use crate::ct;
 use crate::error::Error;
-use crate::hash::{self, Fips202, Jobs, derive, digest};
+use crate::hash::{self, Fips202, Jobs, Memo, derive, digest};
 use crate::scheme::{
     Decapsulation, Encapsulation, Key, KeyPair, Layout, ParameterSet, PublicKey, Scheme, SecretKey,
 };
@@ -94,8 +94,9 @@ impl<H: Joined> Scheme for Combined<H> {
         backend: Backend,
         public: &H::PublicBytes,
         (prepared, hash): &mut Self::PreparedPublic,
+        inner_hash: &Memo,
     ) {
-        H::Inner::prepare_public(backend, Self::parse_public(public).0, prepared);
+        H::Inner::prepare_public(backend, Self::parse_public(public).0, prepared, inner_hash);
         hash::run::<Fips202>(backend, digest(public, H::LABEL, hash));
     }
 
@@ -178,7 +179,7 @@ impl<H: Joined> Combined<H> {
         }
 
         let mut h_pk = [0; 32];
-        if let Some((_, prepared)) = public.prepared {
+        if let Some(((_, prepared), _)) = public.prepared {
             h_pk = *prepared;
             hash::run::<Fips202>(backend, hash_ciphertexts(&mut requests));
         } else {
@@ -203,7 +204,7 @@ impl<H: Joined> Combined<H> {
     fn inner_public(key: PublicKey<'_, Self>) -> PublicKey<'_, H::Inner> {
         PublicKey {
             bytes: Self::parse_public(key.bytes).0,
-            prepared: key.prepared.map(|(prepared, _)| prepared),
+            prepared: key.prepared.map(|((prepared, _), hash)| (prepared, hash)),
         }
     }
 

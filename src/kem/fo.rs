@@ -22,16 +22,16 @@ use crate::stack::apart;
 
 /// `KeyGen`, with its randomness as `d || seed`. A prepared key keeps `s` and `A`.
 #[inline(always)]
-pub(crate) fn key_gen<S: Instance, const K: usize>(
+pub(crate) fn key_gen<S: Instance, const K: usize, const KEPT: usize>(
     backend: Backend,
     order: impl Order,
     randomness: &S::Seed,
     out: KeyPair<'_, Kem<S, K>>,
-    s_and_a: (&mut [Multiplier; K], Option<&mut PreparedMatrix<K>>),
+    s_and_a: (&mut [Multiplier; K], &mut [PreparedMatrix<K>; KEPT]),
 ) {
     let (d, seed) = split(randomness);
     copy(d, out.outer);
-    pke::key_gen::<S, K>(backend, order, seed, (out.inner, out.public), s_and_a);
+    pke::key_gen::<S, K, KEPT>(backend, order, seed, (out.inner, out.public), s_and_a);
 }
 
 /// `Encap`.
@@ -76,7 +76,9 @@ pub(crate) fn decap<S: Instance, const K: usize, const N: usize>(
     let mut derived = [Derived::<S, K>::NEW; N];
     for (Derived { mu, .. }, Decapsulation { ciphertext: ct, .. }) in zip(&mut derived, &*requests)
     {
-        pke::with_secret(backend, sk_prime, |s| pke::dec::<S, K>(backend, order, s, ct, mu));
+        apart(|| {
+            pke::with_secret(backend, sk_prime, |s| pke::dec::<S, K>(backend, order, s, ct, mu))
+        });
     }
 
     apart(|| {

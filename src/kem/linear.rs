@@ -6,7 +6,6 @@ use super::Instance;
 use super::pke::{Packed, parse_public};
 use crate::bytes::always_copy;
 use crate::hash::{self, Family, Input, Jobs, Memo, Seed, digest_of, seeded};
-use crate::owned::Public;
 use crate::poly::pack::{self, Width};
 use crate::poly::{self, Multiplier, Operand, Poly};
 use crate::sampler::matrix::{self, Column, Entry, ExpandA};
@@ -16,32 +15,33 @@ use crate::target::WIDE;
 /// `A`, column by column.
 pub(crate) type PreparedMatrix<const K: usize> = [[Operand; K]; K];
 
-/// A public key, ready to multiply, and `H(pk)`.
-#[derive(Clone, Default)]
-pub struct PreparedKey<const K: usize> {
-    pub(super) a_and_b: Public<(PreparedMatrix<K>, [Operand; K])>,
-    pub(super) hash: Memo,
+/// `A` and `b`, ready to multiply.
+pub(crate) type PreparedKey<const K: usize> = (PreparedMatrix<K>, [Operand; K]);
+
+/// Prepares a public key, and hashes it.
+#[inline(never)]
+pub(super) fn prepare<S: Instance, const K: usize>(
+    backend: Backend,
+    pk: &S::PublicBytes,
+    out: &mut PreparedKey<K>,
+    memo: &Memo,
+) {
+    let (seed_a, _) = parse_public::<S, K>(pk);
+    let (mut a, mut h_pk) = ([Column::<S::Q, K>::NEW; K], [0; 32]);
+    let hash_pk = hash::digest(&[0u8; 0], pk, &mut h_pk);
+    hash::run::<S::Suite>(backend, (hash_pk, seeded(seed_a, matrix::request(&mut a))));
+    memo.set(&h_pk);
+    Matrix::<S, K>::prepared(backend, (seed_a, &a), &mut out.0);
+    prepare_b::<S, K>(backend, pk, &mut out.1);
 }
 
-impl<const K: usize> PreparedKey<K> {
-    /// Prepares the key of these bytes.
-    #[inline(never)]
-    pub(super) fn fill<S: Instance>(&mut self, backend: Backend, pk: &S::PublicBytes) {
-        let (seed_a, _) = parse_public::<S, K>(pk);
-        let (mut a, mut h_pk) = ([Column::<S::Q, K>::NEW; K], [0; 32]);
-        let hash_pk = hash::digest(&[0u8; 0], pk, &mut h_pk);
-        hash::run::<S::Suite>(backend, (hash_pk, seeded(seed_a, matrix::request(&mut a))));
-        self.hash.set(&h_pk);
-        Matrix::<S, K>::prepared(backend, (seed_a, &a), &mut self.a_and_b.0);
-        self.fill_b::<S>(backend, pk);
-    }
-
-    #[inline(always)]
-    pub(super) fn fill_b<S: Instance>(&mut self, backend: Backend, pk: &S::PublicBytes) {
-        for (b_i, operand) in zip(parse_public::<S, K>(pk).1, &mut self.a_and_b.1) {
-            backend.operand::<S::Q>(b_i, operand);
-        }
-    }
+#[inline(always)]
+pub(super) fn prepare_b<S: Instance, const K: usize>(
+    backend: Backend,
+    pk: &S::PublicBytes,
+    b: &mut [Operand; K],
+) {
+    zip(parse_public::<S, K>(pk).1, b).for_each(|(b_i, out)| backend.operand::<S::Q>(b_i, out));
 }
 
 /// A public key in either of its forms: a [`PackedKey`], or a [`PreparedKey`] with `H(pk)`.
@@ -81,7 +81,7 @@ impl<S: Instance, const K: usize, H: Input + Clone> Recipient<S, K> for (&Prepar
 
     #[inline(always)]
     fn parts(&self) -> (Matrix<'_, S, K>, Vector<'_, S::Q, K>) {
-        let (a, b) = &*self.0.a_and_b;
+        let (a, b) = self.0;
         (Matrix::Prepared(a), Vector::Prepared(b))
     }
 }

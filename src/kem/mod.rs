@@ -25,7 +25,7 @@ use core::marker::PhantomData;
 use self::linear::{PackedKey, PreparedKey};
 use self::order::{Natural, Order};
 use crate::error::Error;
-use crate::hash::{Seed, Suite, digest_of};
+use crate::hash::{Memo, Seed, Suite, digest_of};
 use crate::params::SmaugSet;
 use crate::poly::pack::Width;
 use crate::poly::{Multiplier, Operand, Poly};
@@ -92,18 +92,18 @@ impl<S: Instance, const K: usize> Scheme for Kem<S, K> {
         backend: Backend,
         seed: &S::Seed,
         KeyPair { inner, outer, public }: KeyPair<'_, Self>,
-        (s, kept): (&mut [Multiplier; K], &mut PreparedKey<K>),
+        (s, (a, b)): (&mut [Multiplier; K], &mut PreparedKey<K>),
     ) {
         // `H(pk)` is left for when the key is used.
         let out = KeyPair::<Self> { inner, outer, public };
-        fo::key_gen(backend, Natural, seed, out, (s, Some(&mut kept.a_and_b.0)));
-        kept.fill_b::<S>(backend, public);
+        fo::key_gen(backend, Natural, seed, out, (s, array::from_mut(a)));
+        linear::prepare_b::<S, K>(backend, public, b);
     }
 
     #[inline(always)]
     fn check_secret(backend: Backend, sk: SecretKey<'_, Self>, _: &[u8; 0]) -> Result<(), Error> {
         match sk.public.prepared {
-            Some(pk) => key_check::check(backend, sk, (pk, digest_of(sk.public.bytes))),
+            Some((pk, _)) => key_check::check(backend, sk, (pk, digest_of(sk.public.bytes))),
             None => key_check::check(
                 backend,
                 sk,
@@ -112,8 +112,13 @@ impl<S: Instance, const K: usize> Scheme for Kem<S, K> {
         }
     }
 
-    fn prepare_public(backend: Backend, pk: &S::PublicBytes, out: &mut PreparedKey<K>) {
-        out.fill::<S>(backend, pk);
+    fn prepare_public(
+        backend: Backend,
+        pk: &S::PublicBytes,
+        out: &mut PreparedKey<K>,
+        hash: &Memo,
+    ) {
+        linear::prepare::<S, K>(backend, pk, out, hash);
     }
 
     fn prepare_secret(backend: Backend, sk: &pke::SecretKey<K>, s: &mut [Multiplier; K]) {
@@ -126,8 +131,8 @@ impl<S: Instance, const K: usize> Scheme for Kem<S, K> {
         pk: PublicKey<'_, Self>,
         requests: &mut [Encapsulation<'_, Self>; N],
     ) {
-        if let Some(prepared) = pk.prepared {
-            let h_pk = prepared.hash.get::<S::Suite>(backend, pk.bytes);
+        if let Some((prepared, hash)) = pk.prepared {
+            let h_pk = hash.get::<S::Suite>(backend, pk.bytes);
             return fo::encap(backend, (prepared, &h_pk), requests);
         }
         for request in requests {
@@ -158,7 +163,7 @@ impl<S: Instance, const K: usize> Kem<S, K> {
         out: KeyPair<'_, Self>,
     ) {
         let mut s = Scratch::<[Multiplier; K]>::NEW;
-        fo::key_gen(backend, order, seed, out, (&mut s, None));
+        fo::key_gen(backend, order, seed, out, (&mut s, &mut []));
     }
 
     #[inline(always)]
@@ -169,11 +174,11 @@ impl<S: Instance, const K: usize> Kem<S, K> {
         requests: &mut [Decapsulation<'_, Self>; N],
     ) {
         let PublicKey { bytes, prepared } = sk.public;
-        if let Some(prepared) = prepared {
-            if const { N == 1 } && prepared.hash.skip_once() {
+        if let Some((prepared, hash)) = prepared {
+            if const { N == 1 } && hash.skip_once() {
                 return fo::decap(backend, order, sk, (prepared, digest_of(bytes)), requests);
             }
-            let h_pk = prepared.hash.get::<S::Suite>(backend, bytes);
+            let h_pk = hash.get::<S::Suite>(backend, bytes);
             return fo::decap(backend, order, sk, (prepared, &h_pk), requests);
         }
         for request in requests {

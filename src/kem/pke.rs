@@ -18,7 +18,8 @@ use crate::sampler::gaussian::DGaussian;
 use crate::sampler::matrix::{self, Column};
 use crate::sampler::sparse_cbd::{self, SpCbd};
 use crate::simd::{Backend, Scratch};
-use crate::stack::apart;
+use crate::stack::{apart, apart_if};
+use crate::target::WIDE;
 
 /// `K` packed polynomials.
 pub(crate) type Packed<W, const K: usize> = [<W as Width>::Packed; K];
@@ -36,14 +37,14 @@ pub(crate) fn parse_public<S: Instance, const K: usize>(
     split(pk)
 }
 
-/// `KeyGen`. It leaves `s` ready to multiply, and `A` too if that is to be `kept`.
+/// `KeyGen`. It leaves `s` ready to multiply, and `A` too if `kept` has room for it.
 #[inline(always)]
-pub(crate) fn key_gen<S: Instance, const K: usize>(
+pub(crate) fn key_gen<S: Instance, const K: usize, const KEPT: usize>(
     backend: Backend,
     order: impl Order,
     seed: &Seed,
     (sk, pk): (&mut SecretKey<K>, &mut S::PublicBytes),
-    (s, kept): (&mut [Multiplier; K], Option<&mut PreparedMatrix<K>>),
+    (s, kept): (&mut [Multiplier; K], &mut [PreparedMatrix<K>; KEPT]),
 ) {
     let mut seed_sk = Seed::ZERO;
     let (seed_a, b): (_, &mut Packed<S::Q, K>) = split_mut(pk);
@@ -61,13 +62,13 @@ pub(crate) fn key_gen<S: Instance, const K: usize>(
         ),
     );
     sample_secret::<S, K>(backend, (&seed_sk, &hwt), sk, s);
-    let a = match kept {
-        Some(kept) => Matrix::<S, K>::prepared(backend, (seed_a, &a), kept),
-        None => Matrix::Hashed(seed_a, &a),
-    };
 
     // 4: b = -A^T s + e
     apart(|| {
+        let a = match kept.first_mut() {
+            Some(room) => Matrix::<S, K>::prepared(backend, (seed_a, &a), room),
+            None => Matrix::Hashed(seed_a, &a),
+        };
         let mut sum = Scratch::<Poly>::NEW;
         for (i, b_i) in b.iter_mut().enumerate() {
             a.dot(backend, Line::Column(i), s, &mut sum);
@@ -171,24 +172,18 @@ pub(crate) fn unpack_secret<const K: usize>(
 
 /// Lends `work` the secret `s`: the prepared one if there is one, and otherwise that of `sk`.
 #[inline(always)]
-pub(crate) fn with_secret<const K: usize, T>(
+pub(crate) fn with_secret<const K: usize>(
     backend: Backend,
     (sk, prepared): (&SecretKey<K>, Option<&[Multiplier; K]>),
-    work: impl FnOnce(&[Multiplier; K]) -> T,
-) -> T {
-    #[inline(never)]
-    fn unpacking<const K: usize, T>(
-        backend: Backend,
-        sk: &SecretKey<K>,
-        work: impl FnOnce(&[Multiplier; K]) -> T,
-    ) -> T {
-        let mut s = Scratch::<[Multiplier; K]>::NEW;
-        unpack_secret(backend, sk, &mut s);
-        work(&s)
-    }
-
+    work: impl FnOnce(&[Multiplier; K]),
+) {
     match prepared {
         Some(s) => work(s),
-        None => unpacking(backend, sk, work),
+        // As spectra, `s` would be a large gap in a prepared key's frame.
+        None => apart_if(WIDE, || {
+            let mut s = Scratch::<[Multiplier; K]>::NEW;
+            unpack_secret(backend, sk, &mut s);
+            work(&s);
+        }),
     }
 }

@@ -8,6 +8,7 @@ use super::values::{Ciphertext, SecretBytes, SharedKey, owned_secret, secret_tra
 use crate::bytes::{Zero, always_copy, copy, flat};
 use crate::ct;
 use crate::error::Error;
+use crate::hash::Memo;
 use crate::owned::{Public, Secret};
 use crate::scheme::{KeyPair, ParameterSet, PublicKey, Scheme, SecretKey, backend_for};
 use crate::wipe::copying;
@@ -105,7 +106,7 @@ impl<S: ParameterSet> DecapsulationKey<S> {
     /// - ThreeBears: [`Error::ForeignPublicKey`].
     pub fn from_expanded_bytes(bytes: &[u8]) -> Result<Self, Error> {
         let borrowed = DecapsulationKeyRef::from_expanded_bytes(bytes)?;
-        copying(|| Ok(Self::copy_of(borrowed)))
+        copying::<(), _>(|| Ok(Self::copy_of(borrowed)))
     }
 
     /// Imports a key and checks only its length.
@@ -118,7 +119,7 @@ impl<S: ParameterSet> DecapsulationKey<S> {
     #[cfg(feature = "hazmat")]
     pub fn from_expanded_bytes_unchecked(bytes: &[u8]) -> Result<Self, Error> {
         let borrowed = DecapsulationKeyRef::unchecked(bytes)?;
-        copying(|| Ok(Self::copy_of(borrowed)))
+        copying::<(), _>(|| Ok(Self::copy_of(borrowed)))
     }
 
     #[inline(always)]
@@ -183,7 +184,7 @@ impl<S: ParameterSet> PreparedDecapsulationKey<S> {
         let key = EncapsulationKey(Public::default());
         Self {
             private: Secret::default(),
-            public: PreparedEncapsulationKey { key, prepared: Default::default() },
+            public: PreparedEncapsulationKey { key, prepared: Public::default(), hash: Memo::NEW },
         }
     }
 
@@ -214,7 +215,7 @@ impl<S: ParameterSet> PreparedDecapsulationKey<S> {
         let (Private { inner, outer, .. }, prepared) = &mut *self.private;
         copy_key(key, KeyPair { inner, outer, public: &mut self.public.key.0 });
         S::Scheme::prepare_secret(backend_for::<S>(), key.inner, prepared);
-        S::Scheme::prepare_public(backend_for::<S>(), key.public.bytes, &mut self.public.prepared);
+        self.public.fill_in();
     }
 
     /// The public half of the pair, also prepared.
@@ -306,7 +307,7 @@ macro_rules! decapsulation_methods {
             pub fn to_expanded_bytes(&self) -> SecretBytes<S::ExpandedBytes> {
                 let mut digest = Zero::ZERO;
                 S::Scheme::digest(backend_for::<S>(), self.view().public.bytes, &mut digest);
-                copying(|| {
+                copying::<(), _>(|| {
                     let mut expanded = Secret::<S::ExpandedBytes>::default();
                     let (parts, stored_digest) = KeyPair::from_expanded(&mut *expanded);
                     copy_key(self.view(), parts);
@@ -320,7 +321,7 @@ macro_rules! decapsulation_methods {
         impl<S: ParameterSet> ConstantTimeEq for $type {
             fn ct_eq(&self, other: &Self) -> Choice {
                 let (a, b) = (self.view(), other.view());
-                copying(|| {
+                copying::<(), _>(|| {
                     ct::equal(flat(a.inner), flat(b.inner))
                         & ct::equal(flat(a.outer), flat(b.outer))
                         & ct::equal(flat(a.public.bytes), flat(b.public.bytes))

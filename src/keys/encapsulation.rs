@@ -9,7 +9,7 @@ use super::operations::{PlainStack, PreparedStack, PublicForm};
 use super::values::{Ciphertext, SharedKey, debug_public, sized};
 use crate::bytes::copy;
 use crate::error::Error;
-use crate::hash::{self, Fips202};
+use crate::hash::{self, Fips202, Memo};
 use crate::owned::Public;
 use crate::scheme::{ParameterSet, PublicKey, Scheme, backend_for};
 
@@ -37,7 +37,8 @@ pub struct EncapsulationKeyRef<'a, S: ParameterSet>(pub(super) &'a S::PublicByte
 #[derive(Clone)]
 pub struct PreparedEncapsulationKey<S: ParameterSet> {
     pub(super) key: EncapsulationKey<S>,
-    pub(super) prepared: <<S as ParameterSet>::Scheme as Scheme>::PreparedPublic,
+    pub(super) prepared: Public<<<S as ParameterSet>::Scheme as Scheme>::PreparedPublic>,
+    pub(super) hash: Memo,
 }
 
 impl<S: ParameterSet> EncapsulationKey<S> {
@@ -56,8 +57,12 @@ impl<S: ParameterSet> EncapsulationKey<S> {
 
     /// Does once the work that every encapsulation to this key would repeat.
     pub fn prepare(&self) -> PreparedEncapsulationKey<S> {
-        let mut key = PreparedEncapsulationKey { key: self.clone(), prepared: Default::default() };
-        S::Scheme::prepare_public(backend_for::<S>(), &self.0, &mut key.prepared);
+        let mut key = PreparedEncapsulationKey {
+            key: self.clone(),
+            prepared: Public::default(),
+            hash: Memo::NEW,
+        };
+        key.fill_in();
         key
     }
 }
@@ -83,6 +88,12 @@ impl<S: ParameterSet> PreparedEncapsulationKey<S> {
     /// The bytes to publish.
     pub fn as_bytes(&self) -> &[u8] {
         self.key.as_bytes()
+    }
+
+    /// Works out the rest from the key's bytes.
+    #[inline(always)]
+    pub(super) fn fill_in(&mut self) {
+        S::Scheme::prepare_public(backend_for::<S>(), &self.key.0, &mut self.prepared, &self.hash);
     }
 }
 
@@ -133,7 +144,7 @@ impl<S: ParameterSet> PublicForm<S> for PreparedEncapsulationKey<S> {
 
     #[inline(always)]
     fn view(&self) -> PublicKey<'_, S::Scheme> {
-        PublicKey { bytes: &self.key.0, prepared: Some(&self.prepared) }
+        PublicKey { bytes: &self.key.0, prepared: Some((&self.prepared, &self.hash)) }
     }
 }
 

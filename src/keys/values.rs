@@ -106,7 +106,7 @@ macro_rules! owned_secret {
 
         impl<$($generics)*> Clone for $type {
             fn clone(&self) -> Self {
-                crate::wipe::copying(|| Self { $($field: self.$field.clone()),* })
+                crate::wipe::copying::<Self, _>(|| Self { $($field: self.$field.clone()),* })
             }
         }
     };
@@ -135,7 +135,7 @@ impl AsRef<[u8]> for SharedKey {
 
 impl ConstantTimeEq for SharedKey {
     fn ct_eq(&self, other: &Self) -> Choice {
-        copying(|| ct::equal(self.as_ref(), other.as_ref()))
+        copying::<(), _>(|| ct::equal(self.as_ref(), other.as_ref()))
     }
 }
 
@@ -161,7 +161,7 @@ impl<B: Bytes> AsRef<[u8]> for SecretBytes<B> {
 
 impl<B: Bytes> ConstantTimeEq for SecretBytes<B> {
     fn ct_eq(&self, other: &Self) -> Choice {
-        copying(|| ct::equal(self, other))
+        copying::<(), _>(|| ct::equal(self, other))
     }
 }
 

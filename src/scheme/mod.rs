@@ -9,6 +9,7 @@ use hybrid_array::{ArraySize, AssocArraySize};
 
 use crate::bytes::{Bytes, Flat, Zero, always_copy, split, split_mut};
 use crate::error::Error;
+use crate::hash::Memo;
 use crate::simd::Backend;
 
 /// A KEM with all of its parameters chosen, such as [`Smaug192`](crate::Smaug192).
@@ -178,7 +179,7 @@ pub trait Scheme: Sized + 'static {
     type StoredDigest: Flat;
 
     /// What is worth computing once for an encapsulation key.
-    type PreparedPublic: Default + Clone + Send + Sync;
+    type PreparedPublic: Zero;
     /// Likewise for the secret part of a decapsulation key.
     type PreparedSecret: Zero;
 
@@ -211,7 +212,7 @@ pub trait Scheme: Sized + 'static {
     ) {
         Self::generate(backend, seed, KeyPair { inner, outer, public });
         Self::prepare_secret(backend, inner, prepared.0);
-        Self::prepare_public(backend, public, prepared.1);
+        Self::prepare_public(backend, public, prepared.1, &{ Memo::NEW });
     }
 
     /// Fills in the [`StoredDigest`](Self::StoredDigest).
@@ -233,7 +234,13 @@ pub trait Scheme: Sized + 'static {
         digest: &Self::StoredDigest,
     ) -> Result<(), Error>;
 
-    fn prepare_public(backend: Backend, public: &Self::Public, out: &mut Self::PreparedPublic);
+    /// A scheme that hashes its public key may leave that `hash` too.
+    fn prepare_public(
+        backend: Backend,
+        public: &Self::Public,
+        out: &mut Self::PreparedPublic,
+        hash: &Memo,
+    );
 
     fn prepare_secret(backend: Backend, inner: &Self::InnerSecret, out: &mut Self::PreparedSecret);
 
@@ -279,10 +286,10 @@ pub enum Layout {
     PublicBetween,
 }
 
-/// An encapsulation key, with its prepared form if it has one.
+/// An encapsulation key, with its prepared form and its hash if it is prepared.
 pub struct PublicKey<'a, C: Scheme> {
     pub bytes: &'a C::Public,
-    pub prepared: Option<&'a C::PreparedPublic>,
+    pub prepared: Option<(&'a C::PreparedPublic, &'a Memo)>,
 }
 
 /// A decapsulation key, with its prepared form if it has one.

@@ -7,19 +7,20 @@ use core::ops::{Deref, DerefMut};
 use bytemuck::{Pod, Zeroable};
 
 use crate::poly::{Multiplier, Poly};
-use crate::target::WIDE;
+use crate::target::TIGHT;
 
 /// A `T` on the stack that starts with any value.
 pub(crate) struct Scratch<T>(UnsafeCell<MaybeUninit<T>>);
 
-/// Only builds with large buffers gain enough to skip the zeros.
-const IS_LEFT_AS_FOUND: bool = WIDE && !cfg!(miri);
+/// Whether [`Scratch::initialised`] has its barrier. Other targets start with zeros.
+const IS_LEFT_AS_FOUND: bool =
+    cfg!(all(any(target_arch = "x86_64", target_arch = "aarch64", target_arch = "arm"), not(miri)));
 
 impl<T: Pod> Scratch<T> {
     /// With debug assertions it starts as junk, so that a test fails if code relies on zeros.
     pub(crate) const NEW: Self = {
         let mut room = if IS_LEFT_AS_FOUND { MaybeUninit::uninit() } else { MaybeUninit::zeroed() };
-        if WIDE && cfg!(debug_assertions) {
+        if !TIGHT && cfg!(debug_assertions) {
             // SAFETY: this fills the local, and `MaybeUninit` may hold any bytes.
             unsafe { (&raw mut room).write_bytes(0xA5, 1) };
         }
@@ -29,8 +30,11 @@ impl<T: Pod> Scratch<T> {
     /// The buffer, with every byte initialised.
     #[inline(always)]
     fn initialised(&self) -> *mut T {
-        #[cfg(all(any(target_arch = "x86_64", target_arch = "aarch64"), not(miri)))]
-        if IS_LEFT_AS_FOUND {
+        #[cfg(all(
+            any(target_arch = "x86_64", target_arch = "aarch64", target_arch = "arm"),
+            not(miri)
+        ))]
+        if size_of::<T>() > 0 {
             // SAFETY: the block is empty. To the compiler it is code that gives each uninitialised
             // byte of the cell a value: whichever the stack holds. No reference yet exists to
             // such a byte.

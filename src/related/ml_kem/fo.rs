@@ -16,7 +16,7 @@ use crate::bytes::{Zero, split, split_mut};
 use crate::ct;
 use crate::error::Error;
 use crate::hash::{
-    self, Input, Jobs, Seed, Suite, derive as j, digest, digest_of as h, seeded,
+    self, Input, Jobs, Memo, Seed, Suite, derive as j, digest, digest_of as h, seeded,
     seeded_by_second_half, wide_digest as g,
 };
 use crate::kem::pke::Packed;
@@ -96,9 +96,8 @@ impl<S: Member, const K: usize> Scheme for Kyber<S, K> {
         backend: Backend,
         seed: &[u8; 64],
         out: KeyPair<'_, Self>,
-        (s_hat, key): (&mut Twisted<K>, &mut PreparedKey<K>),
+        (s_hat, (a, t)): (&mut Twisted<K>, &mut PreparedKey<K>),
     ) {
-        let (a, t) = &mut *key.a_and_t;
         Self::key_gen(backend, seed, out, s_hat, (a, t));
     }
 
@@ -123,8 +122,8 @@ impl<S: Member, const K: usize> Scheme for Kyber<S, K> {
         let (mut rho, mut a) = (*rho, [Row::NEW; K]);
         // Public: rho ends the public key.
         declassify(&mut rho);
-        let key = if let Some(prepared) = dk.public.prepared {
-            h_ek = prepared.hash.get::<S::Suite>(backend, dk.public.bytes);
+        let key = if let Some((prepared, memo)) = dk.public.prepared {
+            h_ek = memo.get::<S::Suite>(backend, dk.public.bytes);
             Recipient::Prepared(prepared)
         } else {
             let hash = digest(NOTHING, dk.public.bytes, &mut h_ek);
@@ -136,15 +135,20 @@ impl<S: Member, const K: usize> Scheme for Kyber<S, K> {
         ct::require(pke::is_pair::<S, K>(backend, dk.inner, key), &Err(Error::ForeignPublicKey))
     }
 
-    fn prepare_public(backend: Backend, ek: &S::PublicBytes, out: &mut PreparedKey<K>) {
+    fn prepare_public(
+        backend: Backend,
+        ek: &S::PublicBytes,
+        out: &mut PreparedKey<K>,
+        memo: &Memo,
+    ) {
         let ((t, rho), mut a) = (pke::parse_public::<S, K>(ek), [Row::NEW; K]);
         let mut h_ek = [0; 32];
         let hash = digest(NOTHING, ek, &mut h_ek);
         hash::run::<S::Suite>(backend, (hash, seeded(rho, matrix::request(&mut a))));
-        out.hash.set(&h_ek);
+        memo.set(&h_ek);
         for i in 0..K {
-            pke::sample_row::<S, K>(backend, (rho, &a[i]), i, &mut out.a_and_t.0[i]);
-            backend.unpack::<Key>(&t[i], &mut out.a_and_t.1[i]);
+            pke::sample_row::<S, K>(backend, (rho, &a[i]), i, &mut out.0[i]);
+            backend.unpack::<Key>(&t[i], &mut out.1[i]);
         }
     }
 
@@ -159,8 +163,8 @@ impl<S: Member, const K: usize> Scheme for Kyber<S, K> {
         requests: &mut [Encapsulation<'_, Self>; N],
     ) {
         match ek.prepared {
-            Some(key) => {
-                Self::send(backend, (key, &key.hash.get::<S::Suite>(backend, ek.bytes)), requests);
+            Some((key, memo)) => {
+                Self::send(backend, (key, &memo.get::<S::Suite>(backend, ek.bytes)), requests);
             }
             None => requests.iter_mut().for_each(|request| {
                 Self::send(backend, Bytes(ek.bytes, &mut [Row::NEW; K]), array::from_mut(request));
@@ -176,11 +180,11 @@ impl<S: Member, const K: usize> Scheme for Kyber<S, K> {
     ) {
         let ek = dk.public.bytes;
         match dk.public.prepared {
-            Some(key) if const { N == 1 } && key.hash.skip_once() => {
+            Some((key, memo)) if const { N == 1 } && memo.skip_once() => {
                 Self::receive(backend, dk, (key, h(ek)), requests);
             }
-            Some(key) => {
-                Self::receive(backend, dk, (key, &key.hash.get::<S::Suite>(backend, ek)), requests);
+            Some((key, memo)) => {
+                Self::receive(backend, dk, (key, &memo.get::<S::Suite>(backend, ek)), requests);
             }
             None => requests.iter_mut().for_each(|request| {
                 Self::receive(backend, dk, Bytes(ek, &mut [Row::NEW; K]), array::from_mut(request));

@@ -8,10 +8,9 @@ use super::Member;
 use super::compress::{compress, decompress, reduce_shifted};
 use super::sampler::{Noise, Row, entry, noise};
 use crate::bytes::split;
-use crate::hash::{Jobs, Memo, Seed};
+use crate::hash::{Jobs, Seed};
 use crate::kem::pke::Packed;
 use crate::kem::sink::Sink;
-use crate::owned::Public;
 use crate::poly::Poly;
 use crate::poly::pack::{Bits, Width};
 use crate::simd::field::Q;
@@ -26,13 +25,8 @@ type Eta2 = Bits<4>;
 /// A vector of spectra, as the right-hand side of inner products.
 pub(super) type Twisted<const K: usize> = [[Poly; 2]; K];
 
-/// An encapsulation key, ready to multiply, and `H(ek)`.
-#[derive(Clone, Default)]
-pub struct PreparedKey<const K: usize> {
-    /// `A` is row by row.
-    pub(super) a_and_t: Public<([[Poly; K]; K], [Poly; K])>,
-    pub(super) hash: Memo,
-}
+/// `A` row by row, and `t`, ready to multiply.
+pub(super) type PreparedKey<const K: usize> = ([[Poly; K]; K], [Poly; K]);
 
 /// An encapsulation key in either of the forms that encryption takes.
 #[derive(Clone, Copy)]
@@ -145,7 +139,7 @@ pub(super) fn encrypt<S: Member, const K: usize>(
 
     for i in 0..K {
         let column = match key {
-            Recipient::Prepared(key) => key.a_and_t.0.each_ref().map(|row| &row[i]),
+            Recipient::Prepared((a, _)) => a.each_ref().map(|row| &row[i]),
             Recipient::Packed(_, rho, a) => {
                 for (j, (row, out)) in zip(a, &mut *column).enumerate() {
                     entry::<S::Suite, K>(backend, (rho, row), (j, i), out);
@@ -162,7 +156,7 @@ pub(super) fn encrypt<S: Member, const K: usize>(
     }
 
     let t = match key {
-        Recipient::Prepared(key) => &key.a_and_t.1,
+        Recipient::Prepared((_, t)) => t,
         Recipient::Packed(t, ..) => {
             zip(t, &mut *column).for_each(|(packed, out)| backend.unpack::<Key>(packed, out));
             &column
@@ -237,9 +231,9 @@ pub(super) fn is_pair<S: Member, const K: usize>(
     unpack_secret(backend, dk, &mut s_hat);
     for (i, s_i) in dk.iter().enumerate() {
         let row = match key {
-            Recipient::Prepared(key) => {
-                *poly = key.a_and_t.1[i];
-                &key.a_and_t.0[i]
+            Recipient::Prepared((a, t)) => {
+                *poly = t[i];
+                &a[i]
             }
             Recipient::Packed(t, rho, a) => {
                 backend.unpack::<Key>(&t[i], &mut poly);

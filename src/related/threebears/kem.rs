@@ -11,8 +11,7 @@ use super::ring::{self, DIGITS, Element, NoiseStream, Small, Sum};
 use crate::bytes::{Bytes, Zero, split, split_mut};
 use crate::ct;
 use crate::error::Error;
-use crate::hash::{self, Jobs};
-use crate::owned::Public;
+use crate::hash::{self, Jobs, Memo};
 use crate::scheme::{
     Decapsulation, Encapsulation, Key, KeyPair, Layout, PublicKey, Scheme, SecretKey,
 };
@@ -82,7 +81,7 @@ impl<V: Variant, const D: usize> Scheme for Bears<V, D> {
     type OuterSecret = [u8; 0];
     type StoredDigest = [u8; 0];
 
-    type PreparedPublic = Public<Matrix<D>>;
+    type PreparedPublic = Matrix<D>;
     type PreparedSecret = Secret<D>;
 
     type KeyStack = Self::PlainStack;
@@ -107,7 +106,7 @@ impl<V: Variant, const D: usize> Scheme for Bears<V, D> {
         )
     }
 
-    fn prepare_public(backend: Backend, public: &V::Public, matrix: &mut Self::PreparedPublic) {
+    fn prepare_public(backend: Backend, public: &V::Public, matrix: &mut Matrix<D>, _: &Memo) {
         let (rho, _): (_, &Vector<D>) = split(public);
         hash::run::<Cshake>(backend, Self::matrix_seed(rho).numbered(matrix));
     }
@@ -234,7 +233,7 @@ impl<V: Variant, const D: usize> Bears<V, D> {
                 (beside, own, Self::matrix_seed(rho).numbered(&mut matrix)),
             );
         }
-        let matrix = key.prepared.map_or(&matrix, |prepared| prepared);
+        let matrix = key.prepared.map_or(&matrix, |(prepared, _)| prepared);
 
         // A set with no ciphertext check sends a hash of its randomness, and hashes that again.
         let word = if V::IS_CCA {

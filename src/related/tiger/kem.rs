@@ -17,7 +17,7 @@ use super::sampler::{Blocks, Terms};
 use crate::bytes::{Zero, flat, flat_mut, split};
 use crate::ct;
 use crate::error::Error;
-use crate::hash::{self, Fips202, Jobs, Seed, derive, digest, digest_of as h};
+use crate::hash::{self, Fips202, Jobs, Memo, Seed, derive, digest, digest_of as h};
 use crate::kem::pke::Packed;
 use crate::poly::Operand;
 use crate::scheme::{Decapsulation, Encapsulation, KeyPair, Layout, PublicKey, Scheme, SecretKey};
@@ -67,7 +67,7 @@ impl<S: Instance, P: Profile, const K: usize> Scheme for Tiger<S, P, K> {
         Pke::<S, P, K>::check(backend, &a, flat(key.inner), b)
     }
 
-    fn prepare_public(_: Backend, _: &S::Public, (): &mut ()) {}
+    fn prepare_public(_: Backend, _: &S::Public, (): &mut (), _: &Memo) {}
 
     fn prepare_secret(_: Backend, _: &S::PackedSecret, (): &mut ()) {}
 
