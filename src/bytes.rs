@@ -49,12 +49,6 @@ impl Flat for u8 {}
 
 impl<T: Flat, const N: usize> Flat for [T; N] {}
 
-macro_rules! inlined {
-    ($($function:item)*) => { $(#[inline(always)] $function)* };
-}
-
-pub(crate) use inlined;
-
 /// A byte array of a length that a parameter set fixes.
 pub trait Bytes: AsRef<[u8]> + AsMut<[u8]> + Flat + Debug + Eq {
     /// The length.

@@ -3,25 +3,16 @@
 use core::borrow::BorrowMut;
 use core::marker::PhantomData;
 
-use keccak::State1600;
-
-use super::plan::{Graph, Task};
-use super::sponge::Sponge;
+use super::plan::{Graph, Path};
 use super::{Function, Hasher, Suite};
-use crate::bytes::{Flat, flat, flat_mut, inlined};
+use crate::bytes::{Flat, flat, flat_mut};
 
 /// Hashes that are still to be computed. Streams get their seed as a `Context`.
 pub trait Jobs<Context = ()> {
     const GRAPH: Graph;
 
-    /// Sets `state` up for one of the graph's permutations.
-    fn before<H: Suite>(&self, context: &Context, task: Task, state: &mut State1600);
-
-    /// Takes the result of that permutation.
-    fn after(&mut self, task: Task, state: &State1600);
-
-    /// Computes the same hashes one by one.
-    fn run_in_order<H: Suite>(&mut self, context: &Context, hash: &mut impl Hasher);
+    /// Passes `hash` the hashes that `path` leads to, each after those that it waits for.
+    fn visit<H: Suite>(&mut self, context: &Context, path: Path, hash: &mut impl Hasher);
 }
 
 /// Bytes to hash: known ones, or the output of a hash.
@@ -34,11 +25,8 @@ pub(crate) trait Input: Jobs {
 impl<T: Flat> Jobs for &T {
     const GRAPH: Graph = Graph::EMPTY;
 
-    inlined! {
-        fn before<H: Suite>(&self, _: &(), _: Task, _: &mut State1600) {}
-        fn after(&mut self, _: Task, _: &State1600) {}
-        fn run_in_order<H: Suite>(&mut self, _: &(), _: &mut impl Hasher) {}
-    }
+    #[inline(always)]
+    fn visit<H: Suite>(&mut self, _: &(), _: Path, _: &mut impl Hasher) {}
 }
 
 impl<T: Flat> Input for &T {
@@ -89,50 +77,27 @@ pub(crate) fn stream<const F: u8, O: Flat>(
     Hash::<F, _, _, O, _>(seed, suffix, output, PhantomData)
 }
 
-impl<const F: u8, A: Input, B: Input, O: Flat, P> Hash<F, A, B, O, P> {
-    const FUNCTION: Function = Function::from_code(F);
-    const SPONGE: Sponge = {
-        assert!(size_of::<A::Value>().is_multiple_of(8), "the first part must be whole words");
-        Sponge::new(Self::FUNCTION, size_of::<A::Value>() + size_of::<B::Value>(), size_of::<O>())
-    };
-}
-
 impl<const F: u8, A: Input, B: Input, O: Flat, P: BorrowMut<O>> Jobs for Hash<F, A, B, O, P> {
-    const GRAPH: Graph = Graph::EMPTY
-        .beside(0, &A::GRAPH)
-        .beside(1, &B::GRAPH)
-        .then(2, &Graph::job(Self::SPONGE.blocks));
+    const GRAPH: Graph = {
+        let input_len = size_of::<A::Value>() + size_of::<B::Value>();
+        let job = Graph::job(Function::from_code(F), input_len, size_of::<O>());
+        Graph::EMPTY.beside(0, &A::GRAPH).beside(1, &B::GRAPH).then(2, &job)
+    };
 
     #[inline(always)]
-    fn before<H: Suite>(&self, _: &(), task: Task, state: &mut State1600) {
-        let Self(a, b, ..) = self;
-        match task.descend::<3>() {
-            (0, task) => a.before::<H>(&(), task, state),
-            (1, task) => b.before::<H>(&(), task, state),
-            _ => Self::SPONGE.before::<H>(task.block(), [flat(a.value()), flat(b.value())], state),
+    fn visit<H: Suite>(&mut self, _: &(), path: Path, hash: &mut impl Hasher) {
+        const { assert!(size_of::<A::Value>().is_multiple_of(8), "`A` must be whole words") };
+        let (Self(a, b, output, _), (entered, path)) = (self, path.descend::<3>());
+        if entered.contains(&0) {
+            a.visit::<H>(&(), path, hash);
         }
-    }
-
-    #[inline(always)]
-    fn after(&mut self, task: Task, state: &State1600) {
-        let Self(a, b, output, _) = self;
-        match task.descend::<3>() {
-            (0, task) => a.after(task, state),
-            (1, task) => b.after(task, state),
-            _ => Self::SPONGE.after(task.block(), flat_mut::<O>(output.borrow_mut()), state),
+        if entered.contains(&1) {
+            b.visit::<H>(&(), path, hash);
         }
-    }
-
-    #[inline(always)]
-    fn run_in_order<H: Suite>(&mut self, _: &(), hash: &mut impl Hasher) {
-        let (Self(a, b, output, _), _) = (self, Self::SPONGE);
-        a.run_in_order::<H>(&(), hash);
-        b.run_in_order::<H>(&(), hash);
-        hash(
-            Self::FUNCTION,
-            [flat(a.value()), flat(b.value())],
-            flat_mut::<O>(output.borrow_mut()),
-        );
+        if entered.contains(&2) {
+            let input = [flat(a.value()), flat(b.value())];
+            hash(const { Function::from_code(F) }, input, flat_mut::<O>(output.borrow_mut()));
+        }
     }
 }
 
@@ -149,21 +114,10 @@ impl<C, J: Jobs<C>, const N: usize> Jobs<C> for [J; N] {
     const GRAPH: Graph = J::GRAPH.times(N);
 
     #[inline(always)]
-    fn before<H: Suite>(&self, context: &C, task: Task, state: &mut State1600) {
-        let (index, task) = task.descend::<N>();
-        self[index].before::<H>(context, task, state);
-    }
-
-    #[inline(always)]
-    fn after(&mut self, task: Task, state: &State1600) {
-        let (index, task) = task.descend::<N>();
-        self[index].after(task, state);
-    }
-
-    #[inline(always)]
-    fn run_in_order<H: Suite>(&mut self, context: &C, hash: &mut impl Hasher) {
-        for jobs in self {
-            jobs.run_in_order::<H>(context, hash);
+    fn visit<H: Suite>(&mut self, context: &C, path: Path, hash: &mut impl Hasher) {
+        let (entered, path) = path.descend::<N>();
+        for index in entered {
+            self[index].visit::<H>(context, path, hash);
         }
     }
 }
@@ -175,20 +129,9 @@ macro_rules! tuples {
             const GRAPH: Graph = Graph::EMPTY $(.beside($index, &$operand::GRAPH))*;
 
             #[inline(always)]
-            fn before<H: Suite>(&self, context: &C, task: Task, state: &mut State1600) {
-                let (index, task) = task.descend::<4>();
-                $(if index == $index { self.$index.before::<H>(context, task, state) })*
-            }
-
-            #[inline(always)]
-            fn after(&mut self, task: Task, state: &State1600) {
-                let (index, task) = task.descend::<4>();
-                $(if index == $index { self.$index.after(task, state) })*
-            }
-
-            #[inline(always)]
-            fn run_in_order<H: Suite>(&mut self, context: &C, hash: &mut impl Hasher) {
-                $(self.$index.run_in_order::<H>(context, hash);)*
+            fn visit<H: Suite>(&mut self, context: &C, path: Path, hash: &mut impl Hasher) {
+                let (entered, path) = path.descend::<4>();
+                $(if entered.contains(&$index) { self.$index.visit::<H>(context, path, hash) })*
             }
         }
     )*};

@@ -19,6 +19,7 @@ mod tests;
 
 pub(crate) use self::jobs::{Input, Jobs, derive, digest, digest_of, stream, wide_digest};
 pub(crate) use self::memo::Memo;
+pub(crate) use self::plan::Path;
 #[cfg(feature = "ml-kem")]
 pub(crate) use self::streams::seeded_by_second_half;
 pub(crate) use self::streams::{Family, Seed, Streams, seeded};
@@ -39,6 +40,6 @@ pub(crate) fn run<H: Suite>(backend: Backend, mut jobs: impl Jobs) {
     if const { WIDE && H::IS_KECCAK } {
         slots::run::<H, _>(backend, &mut jobs);
     } else {
-        jobs.run_in_order::<H>(&(), &mut H::hash);
+        jobs.visit::<H>(&(), Path::ALL, &mut H::hash);
     }
 }

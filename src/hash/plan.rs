@@ -3,7 +3,10 @@
 //! A plan has the fewest steps that its jobs allow. Among such plans it has the most steps with a
 //! single state, which are cheaper.
 
-use super::SLOTS;
+use core::ops::Range;
+
+use super::sponge::Sponge;
+use super::{Function, SLOTS};
 
 const MAX_JOBS: usize = 48;
 const MAX_STEPS: usize = 40;
@@ -11,27 +14,30 @@ const MAX_STEPS: usize = 40;
 /// How many unfinished states may wait outside the slots.
 pub(super) const PARKING: usize = 4;
 
-/// One permutation: a job, and which of its blocks.
+/// The way from the top of an expression down to one job, two bits for each level.
 #[derive(Clone, Copy)]
-pub struct Task {
-    /// The way from the top of the expression down to the job, two bits for each level.
-    path: u16,
-    block: u8,
-    /// If not zero, the state first trades places with the one parked at this number, less one.
-    pub(super) swap: u8,
+pub struct Path(pub(super) Option<u16>);
+
+impl Path {
+    /// Leads to every job.
+    pub const ALL: Self = Self(None);
+
+    /// Which of `COUNT` operands the path enters, and how it goes on.
+    #[inline(always)]
+    pub fn descend<const COUNT: usize>(self) -> (Range<usize>, Self) {
+        let Some(bits) = self.0 else { return (0..COUNT, self) };
+        let index = usize::from(bits & 3).min(COUNT - 1);
+        (index..index + 1, Self(Some(bits >> 2)))
+    }
 }
 
-impl Task {
-    #[inline(always)]
-    pub fn block(self) -> usize {
-        self.block.into()
-    }
-
-    /// Which of `COUNT` operands holds the job, and the task as that operand sees it.
-    #[inline(always)]
-    pub fn descend<const COUNT: usize>(self) -> (usize, Self) {
-        (usize::from(self.path & 3).min(COUNT - 1), Self { path: self.path >> 2, ..self })
-    }
+/// One permutation: the [`Path`] to a job, and which of its blocks.
+#[derive(Clone, Copy)]
+pub(super) struct Task {
+    pub path: u16,
+    pub block: u8,
+    /// If not zero, the state first trades places with the one parked at this number, less one.
+    pub swap: u8,
 }
 
 /// The jobs of an expression. A job waits only for jobs that come before it.
@@ -46,8 +52,9 @@ pub struct Graph {
 impl Graph {
     pub const EMPTY: Self = Self { len: 0, paths: [0; _], blocks: [0; _], needs: [0; _] };
 
-    /// One job of so many permutations.
-    pub const fn job(blocks: usize) -> Self {
+    /// One hash, of these lengths.
+    pub const fn job(function: Function, input_len: usize, output_len: usize) -> Self {
+        let blocks = Sponge::new(function, input_len, output_len).blocks;
         Self { len: (blocks > 0) as usize, blocks: [blocks; _], ..Self::EMPTY }
     }
 

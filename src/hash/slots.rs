@@ -8,7 +8,8 @@ use hybrid_array::Array;
 use hybrid_array::typenum::Unsigned;
 use keccak::{BackendClosure, Keccak, ParState1600, State1600};
 
-use super::plan::{PARKING, Plan, Step};
+use super::plan::{PARKING, Path, Plan, Step, Task};
+use super::sponge::Sponge;
 use super::{Jobs, SLOTS, Suite};
 use crate::simd::{Aligned, Backend, Scratch, align_frame};
 
@@ -38,16 +39,42 @@ fn follow<H: Suite, J: Jobs>(jobs: &mut J) {
                 if const { Planned::<J>::PLAN.parks } && task.swap != 0 {
                     core::mem::swap(state, &mut parked[usize::from(task.swap - 1) % PARKING]);
                 }
-                jobs.before::<H>(&(), task, state);
+                half_step::<H, true>(jobs, task, state);
             }
         }
         permute(states, step.busy);
-        for (slot, state) in states.iter().enumerate() {
+        for (slot, state) in states.iter_mut().enumerate() {
             if step.busy >> slot & 1 == 1 {
-                jobs.after(step.tasks[slot], state);
+                half_step::<H, false>(jobs, step.tasks[slot], state);
             }
         }
     }
+}
+
+/// What a task does to its state, before or after the permutation. Inlining gives each hash its own
+/// copy, with constant lengths.
+#[inline(always)]
+fn half_step<H: Suite, const IS_BEFORE: bool>(
+    jobs: &mut impl Jobs,
+    task: Task,
+    state: &mut State1600,
+) {
+    let block = task.block.into();
+    jobs.visit::<H>(
+        &(),
+        Path(Some(task.path)),
+        &mut core::convert::identity(
+            #[inline(always)]
+            |function, input: [&[u8]; 2], output: &mut [u8]| {
+                let sponge = Sponge::new(function, input[0].len() + input[1].len(), output.len());
+                if IS_BEFORE {
+                    sponge.before::<H>(block, input, state)
+                } else {
+                    sponge.after(block, output, state)
+                }
+            },
+        ),
+    );
 }
 
 #[inline(never)]

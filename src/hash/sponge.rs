@@ -27,11 +27,12 @@ const fn parameters(function: Function) -> (usize, u8) {
 pub(super) struct Sponge {
     function: Function,
     /// The block that takes the end of the input and gives the start of the output.
-    pub turn: usize,
+    turn: usize,
     pub blocks: usize,
 }
 
 impl Sponge {
+    #[inline(always)]
     pub(super) const fn new(function: Function, input_len: usize, output_len: usize) -> Self {
         let rate = 8 * parameters(function).0;
         let turn = input_len / rate;

@@ -1,9 +1,6 @@
 //! Families of pseudorandom streams that differ only in a short suffix to their seed.
 
-use keccak::State1600;
-
-use super::plan::{Graph, Task};
-use super::sponge::Sponge;
+use super::plan::{Graph, Path};
 use super::{Function, Hasher, Input, Jobs, Suite};
 use crate::bytes::{Flat, flat, flat_mut};
 use crate::simd::Scratch;
@@ -78,35 +75,17 @@ impl<F: Family, const COUNT: usize> Streams<F, COUNT> {
 
 struct Request<'a, F: Family, const COUNT: usize>(&'a mut IfWide<[F::Stream; COUNT]>, usize);
 
-impl<F: Family, const COUNT: usize> Request<'_, F, COUNT> {
-    /// A seed and its suffix always fit one block.
-    const SPONGE: Sponge = Sponge::new(F::FUNCTION, size_of::<Seed>(), size_of::<F::Stream>());
-}
-
 impl<F: Family, const COUNT: usize> Jobs<Seed> for Request<'_, F, COUNT> {
-    const GRAPH: Graph = Graph::job(Self::SPONGE.blocks).times(COUNT);
+    /// A seed and its suffix always fit one block.
+    const GRAPH: Graph =
+        Graph::job(F::FUNCTION, size_of::<Seed>(), size_of::<F::Stream>()).times(COUNT);
 
     #[inline(always)]
-    fn before<H: Suite>(&self, seed: &Seed, task: Task, state: &mut State1600) {
-        let suffix = F::suffix(self.1, task.descend::<COUNT>().0);
-        Self::SPONGE.before::<H>(task.block(), [seed, flat(&suffix)], state);
-    }
-
-    #[inline(always)]
-    fn after(&mut self, task: Task, state: &State1600) {
-        for streams in &mut *self.0 {
-            Self::SPONGE.after(
-                task.block(),
-                flat_mut(&mut streams[task.descend::<COUNT>().0]),
-                state,
-            );
-        }
-    }
-
-    #[inline(always)]
-    fn run_in_order<H: Suite>(&mut self, seed: &Seed, hash: &mut impl Hasher) {
-        for (index, stream) in self.0.as_flattened_mut().iter_mut().enumerate() {
-            hash(F::FUNCTION, [seed, flat(&F::suffix(self.1, index))], flat_mut(stream));
+    fn visit<H: Suite>(&mut self, seed: &Seed, path: Path, hash: &mut impl Hasher) {
+        let Self(streams, group) = self;
+        for index in path.descend::<COUNT>().0 {
+            let stream = flat_mut(&mut streams.as_flattened_mut()[index]);
+            hash(F::FUNCTION, [seed, flat(&F::suffix(*group, index))], stream);
         }
     }
 }
@@ -126,36 +105,24 @@ pub(crate) fn seeded_by_second_half(seed: impl Input, streams: impl Jobs<Seed>) 
 
 struct Seeded<const HALF: usize, I, J>(I, J);
 
-#[inline(always)]
-fn half<const HALF: usize, T: Flat>(value: &T) -> &Seed {
-    const { assert!(size_of::<T>() > HALF * size_of::<Seed>()) };
-    &flat(value).as_chunks().0[HALF]
-}
-
 impl<const HALF: usize, I: Input, J: Jobs<Seed>> Jobs for Seeded<HALF, I, J> {
     const GRAPH: Graph = Graph::EMPTY.beside(0, &I::GRAPH).then(1, &J::GRAPH);
 
     #[inline(always)]
-    fn before<H: Suite>(&self, _: &(), task: Task, state: &mut State1600) {
-        match task.descend::<2>() {
-            (0, task) => self.0.before::<H>(&(), task, state),
-            (_, task) => self.1.before::<H>(half::<HALF, _>(self.0.value()), task, state),
+    fn visit<H: Suite>(&mut self, _: &(), path: Path, hash: &mut impl Hasher) {
+        const { assert!(size_of::<I::Value>() > HALF * size_of::<Seed>()) };
+        let (Self(input, streams), (entered, path)) = (self, path.descend::<2>());
+        if entered.contains(&0) {
+            input.visit::<H>(&(), path, hash);
         }
-    }
-
-    #[inline(always)]
-    fn after(&mut self, task: Task, state: &State1600) {
-        match task.descend::<2>() {
-            (0, task) => self.0.after(task, state),
-            (_, task) => self.1.after(task, state),
-        }
-    }
-
-    #[inline(always)]
-    fn run_in_order<H: Suite>(&mut self, _: &(), hash: &mut impl Hasher) {
-        self.0.run_in_order::<H>(&(), hash);
-        if WIDE {
-            H::streams(half::<HALF, _>(self.0.value()), &mut self.1);
+        // Other builds hash each stream when it is read.
+        if WIDE && entered.contains(&1) {
+            let seed = &flat(input.value()).as_chunks().0[HALF];
+            if H::IS_KECCAK {
+                streams.visit::<H>(seed, path, hash)
+            } else {
+                H::streams(seed, streams)
+            }
         }
     }
 }

@@ -5,7 +5,7 @@ use sha3::{Sha3_256, Sha3_512};
 use shake::digest::{ExtendableOutput, FixedOutput, Update, XofReader};
 use shake::{Shake128, Shake256};
 
-use super::{Jobs, Seed, sponge};
+use super::{Jobs, Path, Seed, sponge};
 use crate::target::COMPACT;
 
 /// A hash function by its role. The [`Suite`] decides what fills the role.
@@ -52,7 +52,7 @@ pub trait Suite: Sized + 'static {
     /// Computes streams of one seed in order. They may share their set-up.
     #[inline(always)]
     fn streams(seed: &Seed, streams: &mut impl Jobs<Seed>) {
-        streams.run_in_order::<Self>(seed, &mut Self::hash);
+        streams.visit::<Self>(seed, Path::ALL, &mut Self::hash);
     }
 }
 

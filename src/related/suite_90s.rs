@@ -29,7 +29,7 @@ use ctr::{CtrCore, flavors::Ctr32BE};
 use hybrid_array::Array;
 use sha2::{Sha256, Sha512};
 
-use crate::hash::{Function, Hasher, Jobs, Seed, Suite, fixed_digest};
+use crate::hash::{Function, Hasher, Jobs, Path, Seed, Suite, fixed_digest};
 use crate::keys::kem_set;
 use crate::params::{Smaug128, Smaug192, Smaug256, SmaugSet, Timer};
 use crate::sets::row;
@@ -80,7 +80,7 @@ impl Wanted for (Function, [&[u8]; 2], &mut [u8]) {
 impl<J: Jobs<Seed>> Wanted for (&Seed, &mut J) {
     #[inline(always)]
     fn compute(self, mut hash: impl Hasher) {
-        self.1.run_in_order::<AesSha2<true>>(self.0, &mut hash);
+        self.1.visit::<AesSha2<true>>(self.0, Path::ALL, &mut hash);
     }
 }
 
