@@ -40,17 +40,17 @@ pub(crate) fn magnitude(x: i16) -> i16 {
 }
 
 /// A number of `WIDTH` bits in two's complement, ready to multiply others.
-pub(crate) struct SmallInt<const WIDTH: usize> {
+pub(crate) struct SmallInt<const WIDTH: usize, const MULTIPLIES: bool = CAN_MULTIPLY> {
     value: i32,
     /// Each bit as a mask, for a core with no multiplier.
     masks: [i32; WIDTH],
 }
 
-impl<const WIDTH: usize> SmallInt<WIDTH> {
+impl<const WIDTH: usize, const MULTIPLIES: bool> SmallInt<WIDTH, MULTIPLIES> {
     #[inline(always)]
     pub(crate) fn new(value: i32) -> Self {
         let mut number = Self { value, masks: [0; WIDTH] };
-        if !CAN_MULTIPLY {
+        if !MULTIPLIES {
             for (bit, mask) in number.masks.iter_mut().enumerate() {
                 *mask = value << (31 - bit) >> 31;
             }
@@ -63,7 +63,7 @@ impl<const WIDTH: usize> SmallInt<WIDTH> {
     /// The product, modulo 2^32.
     #[inline(always)]
     pub(crate) fn times(&self, x: i32) -> i32 {
-        if CAN_MULTIPLY {
+        if MULTIPLIES {
             return x.wrapping_mul(self.value);
         }
         const { assert!(WIDTH <= 10) };

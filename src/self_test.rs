@@ -2,12 +2,11 @@
 
 use core::convert::Infallible;
 
-use rand_core::{TryCryptoRng, TryRng, utils};
-use shake::{ExtendableOutput, Shake128, Shake128Reader, Update, XofReader};
+use shake::{ExtendableOutput, Shake128, Update, XofReader};
 
 use crate::bytes::Zero;
 use crate::error::SelfTestError;
-use crate::keys::{DecapsulationKeyRef, SharedKey};
+use crate::keys::{DecapsulationKeyRef, PublicForm, SharedKey};
 use crate::scheme::{ParameterSet, backend_for};
 
 /// Checks a key generation, an import, an encapsulation, a decapsulation and a rejection against
@@ -51,10 +50,9 @@ const fn known_answer(set: &str) -> Option<u128> {
 
 /// Every value here is public, so none is wiped.
 fn check<S: ParameterSet>(answer: u128) -> Result<(), &'static str> {
-    let (mut inputs, mut digest) =
-        (Inputs(Shake128::default().finalize_xof()), Shake128::default());
+    let (mut inputs, mut digest) = (Shake128::default().finalize_xof(), Shake128::default());
     let (mut seed, mut expanded) = (S::Seed::ZERO, S::ExpandedBytes::ZERO);
-    inputs.0.read(seed.as_mut());
+    inputs.read(seed.as_mut());
     DecapsulationKeyRef::<S>::from_seed_into(&seed, &mut expanded);
     let key = DecapsulationKeyRef::<S>::from_expanded_bytes(expanded.as_ref())
         .map_err(|_| "a new key was refused")?;
@@ -64,7 +62,11 @@ fn check<S: ParameterSet>(answer: u128) -> Result<(), &'static str> {
 
     let public = key.encapsulation_key();
     let (mut ciphertext, mut sent) = (S::CiphertextBytes::ZERO, SharedKey::default());
-    let Ok(()) = public.encapsulate_in_place(&mut inputs, &mut ciphertext, &mut sent);
+    let draw = |message: &mut [u8]| {
+        inputs.read(message);
+        Ok::<(), Infallible>(())
+    };
+    let Ok(()) = public.scrubbed(|| public.send(draw, &mut ciphertext, &mut sent.0));
     if decapsulate(&ciphertext)? != sent {
         return Err("the two sides got different keys");
     }
@@ -82,7 +84,7 @@ fn check<S: ParameterSet>(answer: u128) -> Result<(), &'static str> {
             return Err("a damaged ciphertext was accepted");
         }
     }
-    inputs.0.read(ciphertext.as_mut());
+    inputs.read(ciphertext.as_mut());
     digest.update(decapsulate(&ciphertext)?.as_ref());
 
     let mut found = [0; 16];
@@ -92,25 +94,3 @@ fn check<S: ParameterSet>(answer: u128) -> Result<(), &'static str> {
     }
     Ok(())
 }
-
-/// The round's fixed stream, in the place of a generator.
-struct Inputs(Shake128Reader);
-
-impl TryRng for Inputs {
-    type Error = Infallible;
-
-    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
-        utils::next_word_via_fill(self)
-    }
-
-    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
-        utils::next_word_via_fill(self)
-    }
-
-    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
-        self.0.read(bytes);
-        Ok(())
-    }
-}
-
-impl TryCryptoRng for Inputs {}

@@ -14,7 +14,6 @@ pub use self::decapsulation::{DecapsulationKey, DecapsulationKeyRef, PreparedDec
 pub use self::encapsulation::{EncapsulationKey, EncapsulationKeyRef, PreparedEncapsulationKey};
 #[cfg(feature = "hiding")]
 pub use self::hiding::HidingSet;
-#[cfg(any(feature = "hazmat", feature = "rustls"))]
 pub(crate) use self::operations::PublicForm;
 #[cfg(feature = "hazmat")]
 pub(crate) use self::operations::SecretForm;

@@ -18,21 +18,16 @@ use bytemuck::must_cast_mut as regroup;
 use super::{Multiplier, N, Poly, keep_rolled};
 use crate::bytes::Zero;
 use crate::ct::{SmallInt, for_eight};
-use crate::target::COMPACT;
 
 /// The size at which the schoolbook method takes over.
 const BASE: usize = 32;
-
-/// How many of its sums stay in registers: eight words, or four vectors.
-const STRIP: usize = if COMPACT { 8 } else { BASE };
-const GROUPS: usize = STRIP / 8;
 
 /// The bits of a sum of `N / BASE` ternary coefficients, in two's complement.
 const SECRET_BITS: usize = (N / BASE).ilog2() as usize + 2;
 
 /// Sets `out` to the inner product of `secret` with the polynomials that `load` produces.
 #[inline(never)]
-pub(crate) fn dot<const K: usize>(
+pub(crate) fn dot<const COMPACT: bool, const K: usize>(
     mut load: impl FnMut(usize, &mut Poly),
     secret: &[Multiplier; K],
     out: &mut Poly,
@@ -41,29 +36,39 @@ pub(crate) fn dot<const K: usize>(
     out.fill(0);
     for (j, secret) in secret.iter().enumerate() {
         load(j, &mut public);
-        multiply_add(&mut public, secret, out);
+        multiply_add::<COMPACT>(&mut public, secret, out);
     }
 }
 
 /// Adds `public * secret` to `sum`, and spoils `public`.
 #[inline(never)]
-fn multiply_add(public: &mut Poly, secret: &Multiplier, sum: &mut Poly) {
+fn multiply_add<const COMPACT: bool>(public: &mut Poly, secret: &Multiplier, sum: &mut Poly) {
     let mut vector = Poly::ZERO;
     for i in 0..N / 4 {
         [vector[i], vector[i + 64], vector[i + 128], vector[i + 192]] = secret.column(i);
     }
     let public: &mut Halves<128> = regroup(&mut public.0);
-    split(public, regroup(&mut vector.0), regroup(&mut sum.0), product_128);
+    split(public, regroup(&mut vector.0), regroup(&mut sum.0), product_128::<COMPACT>);
 }
 
 #[inline(never)]
-fn product_128(t: &mut Halves<128>, vector: &mut [i16; 128], sum: &mut [i16; 128]) {
-    split(regroup::<_, Quarters<64>>(t), regroup(vector), regroup(sum), product_64);
+fn product_128<const COMPACT: bool>(
+    t: &mut Halves<128>,
+    vector: &mut [i16; 128],
+    sum: &mut [i16; 128],
+) {
+    split(regroup::<_, Quarters<64>>(t), regroup(vector), regroup(sum), product_64::<COMPACT>);
 }
 
 #[inline(never)]
-fn product_64(t: &mut Halves<64>, vector: &mut [i16; 64], sum: &mut [i16; 64]) {
-    split(regroup::<_, Quarters<BASE>>(t), regroup(vector), regroup(sum), schoolbook);
+fn product_64<const COMPACT: bool>(
+    t: &mut Halves<64>,
+    vector: &mut [i16; 64],
+    sum: &mut [i16; 64],
+) {
+    // As many sums as stay in registers: eight words, or four vectors.
+    let base = if COMPACT { schoolbook::<8> } else { schoolbook::<BASE> };
+    split(regroup::<_, Quarters<BASE>>(t), regroup(vector), regroup(sum), base);
 }
 
 type Halves<const LEN: usize> = [[i16; LEN]; 2];
@@ -169,18 +174,22 @@ fn split<const HALF: usize>(
 }
 
 #[inline(never)]
-fn schoolbook(t: &mut Halves<BASE>, vector: &mut [i16; BASE], sum: &mut [i16; BASE]) {
-    let t = t.as_flattened();
+fn schoolbook<const STRIP: usize>(
+    t: &mut Halves<BASE>,
+    vector: &mut [i16; BASE],
+    sum: &mut [i16; BASE],
+) {
+    let (t, groups) = (t.as_flattened(), STRIP / 8);
     for (strip, sum) in sum.as_chunks_mut::<STRIP>().0.iter_mut().enumerate() {
         let mut running = *sum;
         // Columns that are eight apart read mostly the same vectors, so they go together.
-        for first in 0..BASE / GROUPS {
-            for j in (0..GROUPS).map(|group| first + 8 * group) {
+        for first in 0..const { BASE * 8 / STRIP } {
+            for j in (0..groups).map(|group| first + 8 * group) {
                 let v = SmallInt::<SECRET_BITS>::new(vector[j].into());
                 let column = t[BASE + strip * STRIP - j..][..STRIP].as_chunks::<8>().0;
                 for (sum, t) in running.as_chunks_mut::<8>().0.iter_mut().zip(column) {
                     // From an address in sight, a Cortex-M0 takes two instructions for each load.
-                    let t = if COMPACT { black_box(t) } else { t };
+                    let t = if STRIP == 8 { black_box(t) } else { t };
                     for_eight!(i => sum[i] = sum[i].wrapping_add(v.times(t[i].into()) as i16));
                 }
             }

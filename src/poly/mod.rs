@@ -10,7 +10,7 @@ pub(crate) mod pack;
 use core::ops::{Deref, DerefMut};
 
 use crate::bytes::Zero;
-use crate::target::{USES_NTT, WIDE};
+use crate::target::{COMPACT, USES_NTT, WIDE};
 
 /// The number of coefficients in a polynomial.
 pub(crate) const N: usize = 256;
@@ -116,7 +116,11 @@ pub(crate) fn dot<const K: usize>(
     secret: &[Multiplier; K],
     out: &mut Poly,
 ) {
-    if USES_NTT { ntt::dot(load, secret, out) } else { karatsuba::dot(load, secret, out) }
+    if USES_NTT {
+        ntt::dot(load, secret, out)
+    } else {
+        karatsuba::dot::<COMPACT, K>(load, secret, out)
+    }
 }
 
 /// Stops the optimiser from unrolling or vectorising a loop whose body already fills the registers.
@@ -145,7 +149,7 @@ mod tests {
         multipliers.iter_mut().for_each(|multiplier| multiplier.pack(secret));
         let (mut by_ntt, mut by_karatsuba) = (Poly::ZERO, Poly::ZERO);
         ntt::dot(|_, out| *out = public, &multipliers, &mut by_ntt);
-        karatsuba::dot(|_, out| *out = public, &multipliers, &mut by_karatsuba);
+        karatsuba::dot::<COMPACT, _>(|_, out| *out = public, &multipliers, &mut by_karatsuba);
         by_ntt.0 == by_karatsuba.0
     }
 

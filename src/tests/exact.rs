@@ -79,7 +79,10 @@ fn arm_ntt_products_of_all_monomials() {
 fn karatsuba_products_of_all_monomials() {
     let prepare = (|poly: &Poly| *poly, |poly: &Poly| multiplier(Backend::widest(0), poly));
     check_monomials("karatsuba", &[(1, -1)], prepare, |a, s, out| {
-        karatsuba::dot(|_, out| *out = *a, s, out)
+        karatsuba::dot::<false, 1>(|_, out| *out = *a, s, out)
+    });
+    check_monomials("compact karatsuba", &[(1, -1)], prepare, |a, s, out| {
+        karatsuba::dot::<true, 1>(|_, out| *out = *a, s, out)
     });
 }
 

@@ -56,6 +56,23 @@ fn rounding_while_packing() {
     check::<Bits<11>, Bits<9>>();
 }
 
+/// What a core with no multiplier runs. It is linear in `x`.
+#[test]
+fn multiplying_by_masks() {
+    fn check<const WIDTH: usize>() {
+        for value in -(1 << (WIDTH - 1))..1 << (WIDTH - 1) {
+            for x in (0..32).map(|bit| 1 << bit).chain([0, -1]) {
+                assert_eq!(
+                    ct::SmallInt::<WIDTH, false>::new(value).times(x),
+                    value.wrapping_mul(x)
+                );
+            }
+        }
+    }
+    check::<5>();
+    check::<10>();
+}
+
 #[test]
 fn scaling_of_every_word_in_every_position() {
     for (c, word) in (0..N).flat_map(|c| (0..=u16::MAX).map(move |word| (c, word))) {

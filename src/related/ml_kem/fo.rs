@@ -11,7 +11,7 @@ use core::marker::PhantomData;
 
 use super::Member;
 use super::pke::{self, Key, PreparedKey, Randomness, Recipient, Twisted};
-use super::sampler::{Noise, Row};
+use super::sampler::{Column, Noise};
 use crate::bytes::{Zero, split, split_mut};
 use crate::ct;
 use crate::error::Error;
@@ -74,7 +74,7 @@ impl<S: Member, const K: usize> Scheme for Kyber<S, K> {
     type PreparedSecret = Twisted<K>;
 
     type KeyStack = (Self::PlainStack, Noise<S::Eta1, K>, [Poly; K]);
-    type PlainStack = (Self::PreparedStack<1>, [Row<K>; K], super::sampler::LongerStack);
+    type PlainStack = (Self::PreparedStack<1>, [Column<K>; K], super::sampler::LongerStack);
     type PreparedStack<const N: usize> =
         (Twisted<K>, [Poly; K], [Poly; 5], [Derived<S, K>; N], <S::Suite as Suite>::Stack);
 
@@ -119,7 +119,7 @@ impl<S: Member, const K: usize> Scheme for Kyber<S, K> {
         stored: &[u8; 32],
     ) -> Result<(), Error> {
         let ((t, rho), mut h_ek) = (pke::parse_public::<S, K>(dk.public.bytes), [0; 32]);
-        let (mut rho, mut a) = (*rho, [Row::NEW; K]);
+        let (mut rho, mut a) = (*rho, [Column::NEW; K]);
         // Public: rho ends the public key.
         declassify(&mut rho);
         let key = if let Some((prepared, memo)) = dk.public.prepared {
@@ -141,14 +141,14 @@ impl<S: Member, const K: usize> Scheme for Kyber<S, K> {
         out: &mut PreparedKey<K>,
         memo: &Memo,
     ) {
-        let ((t, rho), mut a) = (pke::parse_public::<S, K>(ek), [Row::NEW; K]);
+        let ((t, rho), mut a) = (pke::parse_public::<S, K>(ek), [Column::NEW; K]);
         let mut h_ek = [0; 32];
         let hash = digest(NOTHING, ek, &mut h_ek);
         hash::run::<S::Suite>(backend, (hash, seeded(rho, matrix::request(&mut a))));
         memo.set(&h_ek);
-        for i in 0..K {
-            pke::sample_row::<S, K>(backend, (rho, &a[i]), i, &mut out.0[i]);
-            backend.unpack::<Key>(&t[i], &mut out.1[i]);
+        for (i, t_i) in t.iter().enumerate() {
+            pke::sample_row::<S, K>(backend, (rho, &a), i, &mut out.0[i]);
+            backend.unpack::<Key>(t_i, &mut out.1[i]);
         }
     }
 
@@ -167,7 +167,11 @@ impl<S: Member, const K: usize> Scheme for Kyber<S, K> {
                 Self::send(backend, (key, &memo.get::<S::Suite>(backend, ek.bytes)), requests);
             }
             None => requests.iter_mut().for_each(|request| {
-                Self::send(backend, Bytes(ek.bytes, &mut [Row::NEW; K]), array::from_mut(request));
+                Self::send(
+                    backend,
+                    Bytes(ek.bytes, &mut [Column::NEW; K]),
+                    array::from_mut(request),
+                );
             }),
         }
     }
@@ -187,7 +191,12 @@ impl<S: Member, const K: usize> Scheme for Kyber<S, K> {
                 Self::receive(backend, dk, (key, &memo.get::<S::Suite>(backend, ek)), requests);
             }
             None => requests.iter_mut().for_each(|request| {
-                Self::receive(backend, dk, Bytes(ek, &mut [Row::NEW; K]), array::from_mut(request));
+                Self::receive(
+                    backend,
+                    dk,
+                    Bytes(ek, &mut [Column::NEW; K]),
+                    array::from_mut(request),
+                );
             }),
         }
     }
@@ -204,7 +213,7 @@ impl<S: Member, const K: usize> Kyber<S, K> {
         (rows, t): (&mut [[Poly; K]; KEPT], &mut [Poly; KEPT]),
     ) {
         let [rho, sigma] = &Self::expand_seed(backend, seed, out.outer);
-        let mut a = [Row::NEW; K];
+        let mut a = [Column::NEW; K];
         let (mut s, mut e) = (Noise::NEW, Noise::NEW);
         hash::run::<S::Suite>(
             backend,
@@ -213,9 +222,9 @@ impl<S: Member, const K: usize> Kyber<S, K> {
         pke::sample_secret::<S, K>(backend, (sigma, &s), out.inner, s_hat);
         let (packed_t, stored_rho): (&mut Packed<Key, K>, &mut Seed) = split_mut(out.public);
         *stored_rho = *rho;
-        for (i, (streams, packed)) in zip(&a, packed_t).enumerate() {
+        for (i, packed) in packed_t.iter_mut().enumerate() {
             let (row, t_i) = (&mut rows[i.min(KEPT - 1)], &mut t[i.min(KEPT - 1)]);
-            pke::sample_row::<S, K>(backend, (rho, streams), i, row);
+            pke::sample_row::<S, K>(backend, (rho, &a), i, row);
             pke::public_polynomial::<S, K>(backend, row, s_hat, (sigma, &e), i, t_i);
             backend.pack::<Key>(t_i, packed);
         }
@@ -323,7 +332,7 @@ trait Form<S: Member, const K: usize> {
     fn recipient(&self) -> Recipient<'_, K>;
 }
 
-struct Bytes<'a, S: Member, const K: usize>(&'a S::PublicBytes, &'a mut [Row<K>; K]);
+struct Bytes<'a, S: Member, const K: usize>(&'a S::PublicBytes, &'a mut [Column<K>; K]);
 
 impl<S: Member, const K: usize> Form<S, K> for Bytes<'_, S, K> {
     #[inline(always)]
@@ -359,7 +368,7 @@ impl<S: Member, const K: usize> crate::scheme::Cpa for Kyber<S, K> {
         coins: &Seed,
         c: &mut S::CiphertextBytes,
     ) {
-        let ((t, rho), mut a) = (pke::parse_public::<S, K>(ek), [Row::NEW; K]);
+        let ((t, rho), mut a) = (pke::parse_public::<S, K>(ek), [Column::NEW; K]);
         let mut randomness = Randomness::<S, K>::NEW;
         hash::run::<S::Suite>(
             backend,

@@ -6,7 +6,7 @@ use subtle::{Choice, ConstantTimeEq};
 
 use super::Member;
 use super::compress::{compress, decompress, reduce_shifted};
-use super::sampler::{Noise, Row, entry, noise};
+use super::sampler::{Column, Noise, entry, noise};
 use crate::bytes::split;
 use crate::hash::{Jobs, Seed};
 use crate::kem::pke::Packed;
@@ -32,7 +32,7 @@ pub(super) type PreparedKey<const K: usize> = ([[Poly; K]; K], [Poly; K]);
 #[derive(Clone, Copy)]
 pub(super) enum Recipient<'a, const K: usize> {
     /// `t`, `rho`, and the streams of `A`.
-    Packed(&'a Packed<Key, K>, &'a Seed, &'a [Row<K>; K]),
+    Packed(&'a Packed<Key, K>, &'a Seed, &'a [Column<K>; K]),
     Prepared(&'a PreparedKey<K>),
 }
 
@@ -81,7 +81,7 @@ pub(super) fn sample_secret<S: Member, const K: usize>(
 #[inline(always)]
 pub(super) fn sample_row<S: Member, const K: usize>(
     backend: Backend,
-    streams: (&Seed, &Row<K>),
+    streams: (&Seed, &[Column<K>; K]),
     i: usize,
     row: &mut [Poly; K],
 ) {
@@ -141,8 +141,8 @@ pub(super) fn encrypt<S: Member, const K: usize>(
         let column = match key {
             Recipient::Prepared((a, _)) => a.each_ref().map(|row| &row[i]),
             Recipient::Packed(_, rho, a) => {
-                for (j, (row, out)) in zip(a, &mut *column).enumerate() {
-                    entry::<S::Suite, K>(backend, (rho, row), (j, i), out);
+                for (j, out) in column.iter_mut().enumerate() {
+                    entry::<S::Suite, K>(backend, (rho, a), (j, i), out);
                 }
                 column.each_ref()
             }
@@ -237,7 +237,7 @@ pub(super) fn is_pair<S: Member, const K: usize>(
             }
             Recipient::Packed(t, rho, a) => {
                 backend.unpack::<Key>(&t[i], &mut poly);
-                sample_row::<S, K>(backend, (rho, &a[i]), i, &mut row);
+                sample_row::<S, K>(backend, (rho, a), i, &mut row);
                 &row
             }
         };

@@ -6,36 +6,23 @@ use crate::bytes::{Flat, Zero};
 use crate::hash::{self, Family, Function, Seed, Streams, Suite};
 use crate::poly::Poly;
 use crate::poly::pack::Width;
+use crate::sampler::matrix::Entry;
 use crate::simd::Backend;
 use crate::simd::field::{Stream, accept_each};
 
-/// The streams of one row of the matrix. Its number is their group.
-pub(super) type Row<const K: usize> = Streams<Entry, K>;
+/// The streams of one column of the matrix. Entry `(i, j)` comes from `rho || j || i`, as in SMAUG-T.
+pub(super) type Column<const K: usize> = Streams<Entry<Stream>, K>;
 
-/// Entry `(i, j)` comes from `rho || j || i`.
-pub struct Entry;
-
-impl Family for Entry {
-    const FUNCTION: Function = Function::PublicStream;
-
-    type Stream = Stream;
-
-    #[inline(always)]
-    fn suffix(i: usize, j: usize) -> impl Flat {
-        [j as u8, i as u8]
-    }
-}
-
-/// `SampleNTT`: sets `out` to the spectrum of entry `(i, j)`, given the streams of row `i`.
+/// `SampleNTT`: sets `out` to the spectrum of entry `(i, j)`.
 #[inline(always)]
 pub(super) fn entry<H: Suite, const K: usize>(
     backend: Backend,
-    (rho, row): (&Seed, &Row<K>),
+    (rho, a): (&Seed, &[Column<K>; K]),
     (i, j): (usize, usize),
     out: &mut Poly,
 ) {
-    if !row.read::<H, _>(rho, (i, j), |stream| backend.field_accept(stream, out)) {
-        entry_from_longer_stream::<H>(backend, rho, Entry::suffix(i, j), out);
+    if !a[j].read::<H, _>(rho, (j, i), |stream| backend.field_accept(stream, out)) {
+        entry_from_longer_stream::<H>(backend, rho, Entry::<Stream>::suffix(j, i), out);
     }
 }
 

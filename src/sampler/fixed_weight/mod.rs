@@ -3,6 +3,8 @@
 //! Position `c` draws a uniform number below `256 - c`, and is zero if that is less than the
 //! number of zeros still to place.
 
+mod zeros;
+
 use core::iter::zip;
 
 use crate::bytes::{Flat, Zero, split};
@@ -11,7 +13,7 @@ use crate::hash::{self, Family, Function, Seed, Streams, Suite};
 use crate::poly::{N, Poly};
 use crate::simd::{Backend, Scratch};
 use crate::taint::declassify;
-use crate::target::{COMPACT, WIDE};
+use crate::target::COMPACT;
 
 const SPARES: usize = 52;
 const SIGNS_LEN: usize = N / 8;
@@ -61,7 +63,7 @@ const LEFT: [u16; N] = {
 /// One polynomial in the making.
 #[derive(Clone, Copy)]
 struct Draft {
-    /// First each position's draw; after [`place_zeros`], 0xFF for a zero and 0 otherwise.
+    /// First each position's draw; after [`zeros::place`], 0xFF for a zero and 0 otherwise.
     cells: [u8; N],
     signs: [u8; SIGNS_LEN],
 }
@@ -103,15 +105,7 @@ fn sample_group<H: Suite, const K: usize, const COUNT: usize>(
             draw_again::<H>(backend, seed, i * K, draft);
         }
     }
-    let zeros = (N - weight) as u8;
-    if WIDE {
-        backend.vectorised(
-            #[inline(always)]
-            || place_zeros_by_blocks(&mut drafts, zeros),
-        );
-    } else {
-        place_zeros(&mut drafts, zeros);
-    }
+    zeros::place(backend, &mut drafts, (N - weight) as u8);
     zip(&drafts, takers).for_each(|(draft, take)| finish(backend, draft, take));
 }
 
@@ -183,85 +177,6 @@ fn scale_all(words: &[[u8; 2]; N], cells: &mut [u8; N], discards: &mut [u8; N]) 
         (cells[c], discards[c]) = scale::<COMPACT>(word, c);
     }
 }
-
-/// One position at a time. Each count is a serial chain, so the `K` chains run side by side.
-fn place_zeros<const K: usize>(drafts: &mut [Draft; K], zeros: u8) {
-    // Hiding the starting value keeps the optimiser from seeing a comparison it could branch on.
-    let mut zeros = [core::hint::black_box(i32::from(zeros)); K];
-    // Eight steps at a turn: stores that hop between the polynomials would be the bottleneck.
-    for turn in 0..N / 8 {
-        for (draft, zeros) in drafts.iter_mut().zip(&mut zeros) {
-            for cell in &mut draft.cells.as_chunks_mut::<8>().0[turn] {
-                let is_zero = i32::from(*cell).wrapping_sub(*zeros) >> 31;
-                *cell = is_zero as u8;
-                *zeros = zeros.wrapping_add(is_zero);
-            }
-        }
-    }
-}
-
-/// How many positions vector code decides at once.
-const BLOCK: usize = 16;
-
-/// [`place_zeros`], a block at a time.
-///
-/// A draw picks one item from a list whose first `zeros` items are zeros, and removes it. Once each
-/// draw is an index into the list as its block found it, the block needs only that one count.
-#[inline(always)]
-fn place_zeros_by_blocks<const K: usize>(drafts: &mut [Draft; K], zeros: u8) {
-    put_earlier_picks_back(drafts);
-    let mut zeros = [zeros; K];
-    for block in 0..N / BLOCK {
-        for (draft, zeros) in zip(&mut *drafts, &mut zeros) {
-            let cells = &mut draft.cells.as_chunks_mut::<BLOCK>().0[block];
-            let (limit, mut marks, mut count) = (*zeros, *cells, 0u8);
-            for mark in &mut marks {
-                count = count.wrapping_add((*mark < limit).into());
-                *mark = u8::from(*mark < limit).wrapping_neg();
-            }
-            *cells = marks;
-            *zeros = zeros.wrapping_sub(count);
-        }
-    }
-}
-
-/// Undoes, latest first, the removals before each draw in its block. Each moves the items from its
-/// index on up by one.
-#[inline(always)]
-fn put_earlier_picks_back<const K: usize>(drafts: &mut [Draft; K]) {
-    const WIDTH: usize = 4 * BLOCK;
-    // AVX2 compares only signed bytes, and only by `>`.
-    let mut draws = [[0; BLOCK + N]; K];
-    for (draws, draft) in zip(&mut draws, &*drafts) {
-        zip(&mut draws[BLOCK..], &draft.cells).for_each(|(draw, cell)| *draw = (cell ^ 0x80) as i8);
-    }
-    for (draws, draft) in zip(&draws, drafts) {
-        let mut successors = [0; N];
-        zip(&mut successors, &draws[BLOCK..]).for_each(|(next, draw)| *next = draw.wrapping_add(1));
-        for back in 1..BLOCK {
-            let (earlier, in_block) =
-                (draws[BLOCK - back..].as_chunks::<WIDTH>().0, &IN_BLOCK[back]);
-            for (next, earlier) in zip(successors.as_chunks_mut::<WIDTH>().0, earlier) {
-                for c in 0..WIDTH {
-                    let moves = i8::from(next[c] > earlier[c]).wrapping_neg() & in_block[c];
-                    next[c] = next[c].wrapping_sub(moves);
-                }
-            }
-        }
-        zip(&mut draft.cells, successors)
-            .for_each(|(cell, next)| *cell = next.wrapping_add(0x7F) as u8);
-    }
-}
-
-/// For each distance, -1 at the positions whose block reaches so far back.
-static IN_BLOCK: [[i8; 4 * BLOCK]; BLOCK] = {
-    let (mut masks, mut i) = ([[0; 4 * BLOCK]; BLOCK], 0);
-    while i < 4 * BLOCK * BLOCK {
-        masks[i % BLOCK][i / BLOCK] = -((i / BLOCK % BLOCK >= i % BLOCK) as i8);
-        i += 1;
-    }
-    masks
-};
 
 #[inline(never)]
 fn finish(backend: Backend, draft: &Draft, take: impl FnOnce(&mut Poly)) {

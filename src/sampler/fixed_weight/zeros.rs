@@ -1,0 +1,124 @@
+//! Which positions are zero: those whose draw is less than the number of zeros still to place.
+
+use core::iter::zip;
+
+use super::Draft;
+use crate::poly::N;
+use crate::simd::Backend;
+use crate::target::WIDE;
+
+/// Replaces each draw by 0xFF for a zero, and otherwise by 0.
+#[inline(always)]
+pub(super) fn place<const K: usize>(backend: Backend, drafts: &mut [Draft; K], zeros: u8) {
+    if WIDE {
+        backend.vectorised(
+            #[inline(always)]
+            || by_blocks(drafts, zeros),
+        );
+    } else {
+        one_by_one(drafts, zeros);
+    }
+}
+
+/// Each count is a serial chain, so the `K` chains run side by side.
+fn one_by_one<const K: usize>(drafts: &mut [Draft; K], zeros: u8) {
+    // Hiding the starting value keeps the optimiser from seeing a comparison it could branch on.
+    let mut zeros = [core::hint::black_box(i32::from(zeros)); K];
+    // Eight steps at a turn: stores that hop between the polynomials would be the bottleneck.
+    for turn in 0..N / 8 {
+        for (draft, zeros) in drafts.iter_mut().zip(&mut zeros) {
+            for cell in &mut draft.cells.as_chunks_mut::<8>().0[turn] {
+                let is_zero = i32::from(*cell).wrapping_sub(*zeros) >> 31;
+                *cell = is_zero as u8;
+                *zeros = zeros.wrapping_add(is_zero);
+            }
+        }
+    }
+}
+
+/// How many positions vector code decides at once.
+const BLOCK: usize = 16;
+
+/// A draw picks one item from a list whose first `zeros` items are zeros, and removes it. Once each
+/// draw is an index into the list as its block found it, the block needs only that one count.
+#[inline(always)]
+fn by_blocks<const K: usize>(drafts: &mut [Draft; K], zeros: u8) {
+    put_earlier_picks_back(drafts);
+    let mut zeros = [zeros; K];
+    for block in 0..N / BLOCK {
+        for (draft, zeros) in zip(&mut *drafts, &mut zeros) {
+            let cells = &mut draft.cells.as_chunks_mut::<BLOCK>().0[block];
+            let (limit, mut marks, mut count) = (*zeros, *cells, 0u8);
+            for mark in &mut marks {
+                count = count.wrapping_add((*mark < limit).into());
+                *mark = u8::from(*mark < limit).wrapping_neg();
+            }
+            *cells = marks;
+            *zeros = zeros.wrapping_sub(count);
+        }
+    }
+}
+
+/// Undoes, latest first, the removals before each draw in its block. Each moves the items from its
+/// index on up by one.
+#[inline(always)]
+fn put_earlier_picks_back<const K: usize>(drafts: &mut [Draft; K]) {
+    const WIDTH: usize = 4 * BLOCK;
+    // AVX2 has only the signed `>`. So all bytes are less 128, and each index is kept as the next.
+    let mut draws = [[0; BLOCK + N]; K];
+    for (draws, draft) in zip(&mut draws, &*drafts) {
+        zip(&mut draws[BLOCK..], &draft.cells).for_each(|(draw, cell)| *draw = (cell ^ 0x80) as i8);
+    }
+    for (draws, draft) in zip(&draws, drafts) {
+        let mut successors = [0; N];
+        zip(&mut successors, &draws[BLOCK..]).for_each(|(next, draw)| *next = draw.wrapping_add(1));
+        for back in 1..BLOCK {
+            let (earlier, in_block) =
+                (draws[BLOCK - back..].as_chunks::<WIDTH>().0, &IN_BLOCK[back]);
+            for (next, earlier) in zip(successors.as_chunks_mut::<WIDTH>().0, earlier) {
+                for c in 0..WIDTH {
+                    let moves = i8::from(next[c] > earlier[c]).wrapping_neg() & in_block[c];
+                    next[c] = next[c].wrapping_sub(moves);
+                }
+            }
+        }
+        zip(&mut draft.cells, successors)
+            .for_each(|(cell, next)| *cell = next.wrapping_add(0x7F) as u8);
+    }
+}
+
+/// For each distance, -1 at the positions whose block reaches so far back.
+static IN_BLOCK: [[i8; 4 * BLOCK]; BLOCK] = {
+    let (mut masks, mut i) = ([[0; 4 * BLOCK]; BLOCK], 0);
+    while i < 4 * BLOCK * BLOCK {
+        masks[i % BLOCK][i / BLOCK] = -((i / BLOCK % BLOCK >= i % BLOCK) as i8);
+        i += 1;
+    }
+    masks
+};
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+
+    use super::super::scale;
+    use super::*;
+    use crate::bytes::Zero;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        /// Most draws are at an end of their range, where a byte would wrap.
+        #[test]
+        fn blocks_place_the_same_zeros(words in vec(prop_oneof![Just(0), Just(u16::MAX), any::<u16>()], N)) {
+            let cells = core::array::from_fn(|c| scale::<false>(words[c].to_le_bytes(), c).0);
+            for zeros in [0, 1, 127, 128, 186, 254, 255] {
+                let [mut serial, mut blocks] = [[Draft { cells, ..Draft::ZERO }]; 2];
+                one_by_one(&mut serial, zeros);
+                by_blocks(&mut blocks, zeros);
+                prop_assert_eq!(blocks[0].cells, serial[0].cells);
+            }
+        }
+    }
+}
