@@ -102,7 +102,7 @@ impl Backend {
 
     /// The same with vectors of at most 32 bytes. Wider loads would stall on Keccak's stores.
     #[inline(always)]
-    pub(crate) fn vectorised_by_32_bytes<T>(self, work: impl FnOnce() -> T) -> T {
+    pub(crate) fn vectorised_by_32_bytes(self, work: impl FnOnce()) {
         #[cfg(all(
             target_arch = "x86_64",
             target_feature = "sse2",
@@ -112,7 +112,8 @@ impl Backend {
             // SAFETY: both x86 back ends require AVX2.
             return unsafe { super::avx2::vectorised(work) };
         }
-        work()
+        // Unoptimised, an inlined copy would take as much stack again.
+        crate::stack::apart_if(true, work);
     }
 
     /// [`Poly::apply`], vectorised.

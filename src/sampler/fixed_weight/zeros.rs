@@ -64,34 +64,35 @@ fn by_blocks<const K: usize>(drafts: &mut [Draft; K], zeros: u8) {
 #[inline(always)]
 fn put_earlier_picks_back<const K: usize>(drafts: &mut [Draft; K]) {
     const WIDTH: usize = 4 * BLOCK;
-    // AVX2 has only the signed `>`. So all bytes are less 128, and each index is kept as the next.
-    let mut draws = [[0; BLOCK + N]; K];
-    for (draws, draft) in zip(&mut draws, &*drafts) {
-        zip(&mut draws[BLOCK..], &draft.cells).for_each(|(draw, cell)| *draw = (cell ^ 0x80) as i8);
+    // AVX2 has only the signed `>`. So `next` holds each index plus one, less 128.
+    let (mut draws, mut next) = ([[0; BLOCK + N]; K], [[0; N]; K]);
+    for (draft, (draws, next)) in zip(&*drafts, zip(&mut draws, &mut next)) {
+        draws[BLOCK..].copy_from_slice(&draft.cells);
+        zip(next, &draft.cells).for_each(|(next, cell)| *next = cell.wrapping_add(0x81) as i8);
     }
-    for (draws, draft) in zip(&draws, drafts) {
-        let mut successors = [0; N];
-        zip(&mut successors, &draws[BLOCK..]).for_each(|(next, draw)| *next = draw.wrapping_add(1));
-        for back in 1..BLOCK {
-            let (earlier, in_block) =
-                (draws[BLOCK - back..].as_chunks::<WIDTH>().0, &IN_BLOCK[back]);
-            for (next, earlier) in zip(successors.as_chunks_mut::<WIDTH>().0, earlier) {
+    for back in 1..BLOCK {
+        for (draws, next) in zip(&draws, &mut next) {
+            let earlier = draws[BLOCK - back..].as_chunks::<WIDTH>().0;
+            for (next, earlier) in zip(next.as_chunks_mut::<WIDTH>().0, earlier) {
                 for c in 0..WIDTH {
-                    let moves = i8::from(next[c] > earlier[c]).wrapping_neg() & in_block[c];
-                    next[c] = next[c].wrapping_sub(moves);
+                    // Masking the verdict instead would compile to a branch at opt-level s.
+                    let pick = ((earlier[c] | OUTSIDE[back][c]) ^ 0x80) as i8;
+                    next[c] = next[c].wrapping_add((next[c] > pick).into());
                 }
             }
         }
-        zip(&mut draft.cells, successors)
-            .for_each(|(cell, next)| *cell = next.wrapping_add(0x7F) as u8);
+    }
+    for (draft, next) in zip(drafts, &next) {
+        zip(&mut draft.cells, next).for_each(|(cell, next)| *cell = next.wrapping_add(0x7F) as u8);
     }
 }
 
-/// For each distance, -1 at the positions whose block reaches so far back.
-static IN_BLOCK: [[i8; 4 * BLOCK]; BLOCK] = {
+/// For each distance, the largest draw at the positions whose block does not reach so far back.
+static OUTSIDE: [[u8; 4 * BLOCK]; BLOCK] = {
     let (mut masks, mut i) = ([[0; 4 * BLOCK]; BLOCK], 0);
     while i < 4 * BLOCK * BLOCK {
-        masks[i % BLOCK][i / BLOCK] = -((i / BLOCK % BLOCK >= i % BLOCK) as i8);
+        let (c, back) = (i / BLOCK, i % BLOCK);
+        masks[back][c] = if c % BLOCK < back { u8::MAX } else { 0 };
         i += 1;
     }
     masks
