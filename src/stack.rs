@@ -23,17 +23,17 @@ pub(crate) fn apart_if(it_matters: bool, step: impl FnOnce()) {
     if it_matters { out_of_line(step) } else { step() }
 }
 
-/// The stack below SMAUG-T's buffers, if [`is_measured_build`]: a product's scratch space, a hash,
-/// and the frames between. `scripts/firmware` and `scripts/constant-time depths` check these figures.
+/// The stack below the buffers of a scheme that `IS_STACK_MEASURED`: a product's scratch space, a
+/// hash, and the frames between. `scripts/firmware` and `scripts/constant-time depths` check these.
 pub(crate) type MeasuredFrames = [u8; match (TIGHT, USES_NTT) {
     (false, _) => 6 << 10,
     (true, true) => 2080,
     (true, false) => 1780,
 }];
 
-/// Whether optimised code has vector back ends, or else is Cortex-M code with no debug assertions
-/// at any opt-level but z. That must hold both here and in the user's crate, which compiles the code
-/// that is generic over `T`.
+/// Whether the measured figures hold, given that the code is optimised. They do with vector back ends,
+/// and on a Cortex-M with no debug assertions at any opt-level but z. That must hold both here and in
+/// the user's crate, which compiles the code that is generic over `T`.
 #[inline(always)]
 pub(crate) fn is_measured_build<T>() -> bool {
     #[inline(never)]

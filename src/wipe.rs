@@ -60,7 +60,7 @@ pub(crate) fn copying<Buffers, T>(operation: impl FnOnce() -> T) -> T {
     scrubbed_closely::<Buffers, [u8; if TIGHT { 2 << 10 } else { 1 << 10 }], T>(true, operation)
 }
 
-/// [`scrubbed`] that erases less where it can, if `Measured` is the size of the frames below the buffers.
+/// [`scrubbed`], but if `is_measured`, a measured build erases `Measured` in place of [`Frames`].
 #[inline(always)]
 pub(crate) fn scrubbed_closely<Buffers, Measured, T>(
     is_measured: bool,

@@ -1,8 +1,8 @@
 //! A prepared key's `H(pk)`.
 //!
 //! That hash is a serial chain. At the end of key generation it would run alone, but in a
-//! decapsulation it costs little beside the ciphertext's. So a new key starts without it, and
-//! keeps it only if it is used for more than one decapsulation.
+//! decapsulation it costs little beside the ciphertext's. So a generated key starts without it.
+//! Its first single decapsulation hashes `pk` beside the ciphertext, and any other use stores it.
 
 use core::iter::zip;
 use core::sync::atomic::AtomicU32;
@@ -45,7 +45,8 @@ impl Memo {
         })
     }
 
-    /// True once, if the digest is not known: the caller should then hash it beside other work.
+    /// True once, or once in each thread that races, if the digest is not known. The caller should
+    /// then hash it beside other work.
     #[inline]
     pub fn skip_once(&self) -> bool {
         let skips = self.is_known.load(Relaxed) == 0 && self.was_skipped.load(Relaxed) == 0;

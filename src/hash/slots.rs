@@ -37,6 +37,7 @@ fn follow<H: Suite, J: Jobs>(jobs: &mut J) {
             let task = step.tasks[slot];
             if step.busy >> slot & 1 == 1 {
                 if const { Planned::<J>::PLAN.parks } && task.swap != 0 {
+                    // An empty place holds junk, which a new job's first block overwrites.
                     core::mem::swap(state, &mut parked[usize::from(task.swap - 1) % PARKING]);
                 }
                 half_step::<H, true>(jobs, task, state);

@@ -7,7 +7,7 @@ use serde::de::{self, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::params::Bytes;
-use crate::wipe::scrubbed;
+use crate::wipe::{scrubbed, wipe};
 use crate::{Ciphertext, DecapsulationKey, EncapsulationKey, Error, ParameterSet};
 
 impl<S: ParameterSet> Serialize for EncapsulationKey<S> {
@@ -70,9 +70,12 @@ struct Hex<'a>(&'a [u8]);
 impl fmt::Display for Hex<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut digits = [0; 512];
-        self.0.chunks(digits.len() / 2).try_for_each(|chunk| {
+        let outcome = self.0.chunks(digits.len() / 2).try_for_each(|chunk| {
             f.write_str(base16ct::lower::encode_str(chunk, &mut digits).map_err(|_| fmt::Error)?)
-        })
+        });
+        // The format's frames may have put this below what is erased.
+        wipe(&mut digits);
+        outcome
     }
 }
 
@@ -118,8 +121,12 @@ impl<B: Bytes, T> Visitor<'_> for HexOrBytes<B, T> {
             return Err(E::custom(Error::Length { item, set, expected: B::LEN, actual }));
         }
         let mut bytes = B::zeros();
-        base16ct::mixed::decode(digits, bytes.as_mut()).map_err(|_| refusal("is not hex"))?;
-        self.visit_bytes(bytes.as_ref())
+        let outcome = base16ct::mixed::decode(digits, bytes.as_mut())
+            .map_err(|_| refusal("is not hex"))
+            .and_then(|bytes| self.visit_bytes(bytes));
+        // As in `Hex`.
+        wipe(&mut bytes);
+        outcome
     }
 
     // The defaults of these two would free the secret that they are handed without wiping it.

@@ -10,6 +10,9 @@
 //! The other files hold what the paper leaves open: [`linear`] the forms that a public key takes in
 //! memory, [`sink`] the writing of a ciphertext, [`order`] the order of the coefficients, and
 //! [`key_check`] the checks on import.
+//!
+//! A key's `decapsulate` (`keys/decapsulation.rs`) comes here through `SecretForm::receive`. [`Kem`]
+//! then picks the form of the public key, and calls [`fo::decap`]. `sets.rs` joins each set to it.
 
 pub(crate) mod encoding;
 pub(crate) mod fo;
@@ -66,7 +69,9 @@ impl<S: Instance, const K: usize> Scheme for Kem<S, K> {
     type Message = S::Message;
     type Public = S::PublicBytes;
     type Ciphertext = S::CiphertextBytes;
+    /// `sk'`.
     type InnerSecret = pke::SecretKey<K>;
+    /// `d`.
     type OuterSecret = Seed;
     type StoredDigest = [u8; 0];
 
@@ -175,6 +180,7 @@ impl<S: Instance, const K: usize> Kem<S, K> {
     ) {
         let PublicKey { bytes, prepared } = sk.public;
         if let Some((prepared, hash)) = prepared {
+            // A new key's first decapsulation hashes `pk` beside `ct`.
             if const { N == 1 } && hash.skip_once() {
                 return fo::decap(backend, order, sk, (prepared, digest_of(bytes)), requests);
             }

@@ -122,7 +122,7 @@ pub(crate) fn dec<S: Instance, const K: usize>(
 ) {
     let (c1, c2): (&Packed<S::P, K>, _) = split(ct);
 
-    // 1: mu' = round(2/p (<c1, s> + p/p' c2))
+    // 1: mu' = Decode(<c1, s> + p/p' c2), which but for TiMER is round(2/p (..))
     let mut v = Scratch::<Poly>::NEW;
     Vector::<S::P, K>::Packed(c1).dot(backend, s, &mut v);
     backend.combine_packed::<S::P2>(&mut v, c2, |v, c2| {

@@ -11,7 +11,7 @@ use crate::error::Error;
 use crate::hash::Memo;
 use crate::owned::{Public, Secret};
 use crate::scheme::{KeyPair, ParameterSet, PublicKey, Scheme, SecretKey, backend_for};
-use crate::wipe::copying;
+use crate::wipe::{copying, scrubbed};
 
 /// A secret key, with its public key. Wiped on drop.
 ///
@@ -305,15 +305,15 @@ macro_rules! decapsulation_methods {
 
             /// The key in the authors' format, public key included.
             pub fn to_expanded_bytes(&self) -> SecretBytes<S::ExpandedBytes> {
-                let mut digest = Zero::ZERO;
-                S::Scheme::digest(backend_for::<S>(), self.view().public.bytes, &mut digest);
-                copying::<(), _>(|| {
+                let export = || {
                     let mut expanded = Secret::<S::ExpandedBytes>::default();
-                    let (parts, stored_digest) = KeyPair::from_expanded(&mut *expanded);
+                    let (parts, digest) = KeyPair::from_expanded(&mut *expanded);
                     copy_key(self.view(), parts);
-                    *stored_digest = digest;
+                    S::Scheme::digest(backend_for::<S>(), self.view().public.bytes, digest);
                     SecretBytes(expanded)
-                })
+                };
+                let hashes = size_of::<<S::Scheme as Scheme>::StoredDigest>() > 0;
+                if hashes { scrubbed::<(), _>(export) } else { copying::<(), _>(export) }
             }
         }
 

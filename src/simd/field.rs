@@ -116,7 +116,10 @@ macro_rules! rejection_kernel {
                     }
                 }
             }
-            out.copy_from_slice(&accepted[..N]);
+            // The rest of `accepted` is old stack.
+            if count >= N {
+                out.copy_from_slice(&accepted[..N]);
+            }
             count >= N
         }
     };

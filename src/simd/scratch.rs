@@ -9,15 +9,16 @@ use bytemuck::{Pod, Zeroable};
 use crate::poly::{Multiplier, Poly};
 use crate::target::TIGHT;
 
-/// A `T` on the stack that starts with any value.
+/// A `T` on the stack that starts with any value. Bytes that were not written are old stack, and
+/// perhaps secret: they must not reach a result or the heap.
 pub(crate) struct Scratch<T>(UnsafeCell<MaybeUninit<T>>);
 
-/// Whether [`Scratch::initialised`] has its barrier. Other targets start with zeros.
+/// Whether [`Scratch::initialised`] has its barrier. Without it, the buffer is filled first.
 const IS_LEFT_AS_FOUND: bool =
     cfg!(all(any(target_arch = "x86_64", target_arch = "aarch64", target_arch = "arm"), not(miri)));
 
 impl<T: Pod> Scratch<T> {
-    /// With debug assertions it starts as junk, so that a test fails if code relies on zeros.
+    /// On a host, debug assertions fill it with junk, so that a test fails if code relies on zeros.
     pub(crate) const NEW: Self = {
         let mut room = if IS_LEFT_AS_FOUND { MaybeUninit::uninit() } else { MaybeUninit::zeroed() };
         if !TIGHT && cfg!(debug_assertions) {
@@ -37,7 +38,7 @@ impl<T: Pod> Scratch<T> {
         if size_of::<T>() > 0 {
             // SAFETY: the block is empty. To the compiler it is code that gives each uninitialised
             // byte of the cell a value: whichever the stack holds. No reference yet exists to
-            // such a byte.
+            // such a byte. This relies on the block being opaque, which Miri cannot check.
             unsafe {
                 core::arch::asm!("/* {} */", in(reg) &self.0, options(nostack, preserves_flags));
             }

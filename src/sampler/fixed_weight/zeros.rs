@@ -75,7 +75,7 @@ fn put_earlier_picks_back<const K: usize>(drafts: &mut [Draft; K]) {
             let earlier = draws[BLOCK - back..].as_chunks::<WIDTH>().0;
             for (next, earlier) in zip(next.as_chunks_mut::<WIDTH>().0, earlier) {
                 for c in 0..WIDTH {
-                    // Masking the verdict instead would compile to a branch at opt-level s.
+                    // Masking the verdict instead would compile to a branch at opt-levels 1, s and z.
                     let pick = ((earlier[c] | OUTSIDE[back][c]) ^ 0x80) as i8;
                     next[c] = next[c].wrapping_add((next[c] > pick).into());
                 }
@@ -87,7 +87,7 @@ fn put_earlier_picks_back<const K: usize>(drafts: &mut [Draft; K]) {
     }
 }
 
-/// For each distance, the largest draw at the positions whose block does not reach so far back.
+/// For each distance and position: 0xFF, which moves no index, if that distance leaves the block.
 static OUTSIDE: [[u8; 4 * BLOCK]; BLOCK] = {
     let (mut masks, mut i) = ([[0; 4 * BLOCK]; BLOCK], 0);
     while i < 4 * BLOCK * BLOCK {
