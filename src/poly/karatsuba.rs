@@ -24,6 +24,7 @@ const BASE: usize = 32;
 
 /// The bits of a sum of `N / BASE` ternary coefficients, in two's complement.
 const SECRET_BITS: usize = (N / BASE).ilog2() as usize + 2;
+const _: () = assert!(N / BASE < 1 << (SECRET_BITS - 1));
 
 /// Sets `out` to the inner product of `secret` with the polynomials that `load` produces.
 #[inline(never)]

@@ -170,6 +170,16 @@ fn d2_decoding_of_every_pair() {
             let noisy = from_fn(|c| pair(c % 128)[c / 128] | ((c as i16 * 77 + first) << 8));
             let mut message = [0; 16];
             decode::<Bits<8>, _>(backend, &mut Poly(noisy), &mut message);
+            #[cfg(feature = "hiding")]
+            {
+                let (order, mut in_order) = (from_fn(|c| !(c as u8)), [0xFF; 16]);
+                crate::kem::encoding::decode_in_order::<Bits<8>, _>(
+                    &Poly(noisy),
+                    &order,
+                    &mut in_order,
+                );
+                assert_eq!(in_order, message);
+            }
             for t in 0..128 {
                 let [a, b] = pair(t);
                 let distance = (a - 128).abs() + (b - 128).abs();
