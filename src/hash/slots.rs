@@ -64,6 +64,7 @@ fn half_step<H: Suite, const IS_BEFORE: bool>(
     jobs.visit::<H>(
         &(),
         Path(Some(task.path)),
+        // Only an argument can carry the attribute.
         &mut core::convert::identity(
             #[inline(always)]
             |function, input: [&[u8]; 2], output: &mut [u8]| {

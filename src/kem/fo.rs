@@ -74,11 +74,8 @@ pub(crate) fn decap<S: Instance, const K: usize, const N: usize>(
 
     // 1: mu' = Dec(sk', ct)
     let mut derived = [Derived::<S, K>::NEW; N];
-    for (Derived { mu, .. }, Decapsulation { ciphertext: ct, .. }) in zip(&mut derived, &*requests)
-    {
-        apart(|| {
-            pke::with_secret(backend, sk_prime, |s| pke::dec::<S, K>(backend, order, s, ct, mu))
-        });
+    for (derived, request) in zip(&mut derived, &*requests) {
+        pke::dec::<S, K>(backend, order, sk_prime, request.ciphertext, &mut derived.mu);
     }
 
     apart(|| {

@@ -218,6 +218,6 @@ impl<S: Instance, const K: usize> crate::scheme::Cpa for Kem<S, K> {
         ct: &S::CiphertextBytes,
         mu: &mut S::Message,
     ) {
-        pke::with_secret(backend, (sk, None), |s| pke::dec::<S, K>(backend, Natural, s, ct, mu));
+        pke::dec::<S, K>(backend, Natural, (sk, None), ct, mu);
     }
 }

@@ -111,24 +111,26 @@ pub(crate) fn enc<S: Instance, const K: usize>(
     ct.put_c2::<S::Q>(backend, &c);
 }
 
-/// `Dec(sk, ct)`, where `sk` is `s`.
+/// `Dec(sk, ct)`. It unpacks `s` from `sk`, unless the key is prepared.
 #[inline(never)]
 pub(crate) fn dec<S: Instance, const K: usize>(
     backend: Backend,
     order: impl Order,
-    s: &[Multiplier; K],
+    sk: (&SecretKey<K>, Option<&[Multiplier; K]>),
     ct: &S::CiphertextBytes,
     mu: &mut S::Message,
 ) {
     let (c1, c2): (&Packed<S::P, K>, _) = split(ct);
 
     // 1: mu' = Decode(<c1, s> + p/p' c2), which but for TiMER is round(2/p (..))
-    let mut v = Scratch::<Poly>::NEW;
-    Vector::<S::P, K>::Packed(c1).dot(backend, s, &mut v);
-    backend.combine_packed::<S::P2>(&mut v, c2, |v, c2| {
-        v.wrapping_add(c2 << (S::P::BITS - S::P2::BITS))
+    with_secret(backend, sk, |s| {
+        let mut v = Scratch::<Poly>::NEW;
+        Vector::<S::P, K>::Packed(c1).dot(backend, s, &mut v);
+        backend.combine_packed::<S::P2>(&mut v, c2, |v, c2| {
+            v.wrapping_add(c2 << (S::P::BITS - S::P2::BITS))
+        });
+        order.decode::<S>(backend, &mut v, mu);
     });
-    order.decode::<S>(backend, &mut v, mu);
 }
 
 /// `seed_sk || seed_A = SHA3-512(seed)`.
