@@ -117,7 +117,8 @@ impl<C, J: Jobs<C>, const N: usize> Jobs<C> for [J; N] {
     fn visit<H: Suite>(&mut self, context: &C, path: Path, hash: &mut impl Hasher) {
         let (entered, path) = path.descend::<N>();
         for index in entered {
-            self[index].visit::<H>(context, path, hash);
+            // The optimiser loses the bound in a range.
+            self[index.min(N - 1)].visit::<H>(context, path, hash);
         }
     }
 }

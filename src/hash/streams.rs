@@ -84,7 +84,7 @@ impl<F: Family, const COUNT: usize> Jobs<Seed> for Request<'_, F, COUNT> {
     fn visit<H: Suite>(&mut self, seed: &Seed, path: Path, hash: &mut impl Hasher) {
         let Self(streams, group) = self;
         for index in path.descend::<COUNT>().0 {
-            let stream = flat_mut(&mut streams.as_flattened_mut()[index]);
+            let stream = flat_mut(&mut streams.as_flattened_mut()[index.min(COUNT - 1)]);
             hash(F::FUNCTION, [seed, flat(&F::suffix(*group, index))], stream);
         }
     }
