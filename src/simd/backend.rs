@@ -109,7 +109,7 @@ impl Backend {
             not(smaug_backend = "portable")
         ))]
         if !matches!(self.0, InstructionSet::Portable) {
-            // SAFETY: both x86 back ends require AVX2.
+            // SAFETY: both x86 back ends require AVX2 and POPCNT, which is all that this enables.
             return unsafe { super::avx2::vectorised(work) };
         }
         // Unoptimised, an inlined copy would take as much stack again.
