@@ -6,6 +6,7 @@ use core::marker::PhantomData;
 use serde::de::{self, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::keys::SecretForm;
 use crate::params::Bytes;
 use crate::wipe::{scrubbed, wipe};
 use crate::{Ciphertext, DecapsulationKey, EncapsulationKey, Error, ParameterSet};
@@ -37,8 +38,11 @@ impl<'de, S: ParameterSet> Deserialize<'de> for Ciphertext<S> {
 /// Writes the expanded key. The serializer's buffers then hold the secret: wipe them.
 impl<S: ParameterSet> Serialize for DecapsulationKey<S> {
     fn serialize<W: Serializer>(&self, serializer: W) -> Result<W::Ok, W::Error> {
-        let expanded = self.to_expanded_bytes();
-        scrubbed::<(), _>(|| write(&expanded, serializer))
+        scrubbed::<S::ExpandedBytes, _>(|| {
+            let mut expanded = S::ExpandedBytes::zeros();
+            self.export(&mut expanded);
+            write(expanded.as_ref(), serializer)
+        })
     }
 }
 

@@ -81,13 +81,6 @@ impl<C: Scheme> Private<C> {
     }
 }
 
-#[inline(always)]
-fn copy_key<C: Scheme>(key: SecretKey<'_, C>, to: KeyPair<'_, C>) {
-    copy(key.inner, to.inner);
-    copy(key.outer, to.outer);
-    copy(key.public.bytes, to.public);
-}
-
 impl<S: ParameterSet> DecapsulationKey<S> {
     #[inline(always)]
     pub(super) fn blank() -> Self {
@@ -126,7 +119,7 @@ impl<S: ParameterSet> DecapsulationKey<S> {
     fn copy_of(borrowed: DecapsulationKeyRef<'_, S>) -> Self {
         let mut key = Self::blank();
         let Private { inner, outer, .. } = &mut *key.private;
-        copy_key(borrowed.view(), KeyPair { inner, outer, public: &mut key.public.0 });
+        borrowed.view().copy_to(KeyPair { inner, outer, public: &mut key.public.0 });
         key
     }
 
@@ -213,7 +206,7 @@ impl<S: ParameterSet> PreparedDecapsulationKey<S> {
     /// Copies and prepares `key`. The caller scrubs.
     pub(super) fn fill_from(&mut self, key: SecretKey<'_, S::Scheme>) {
         let (Private { inner, outer, .. }, prepared) = &mut *self.private;
-        copy_key(key, KeyPair { inner, outer, public: &mut self.public.key.0 });
+        key.copy_to(KeyPair { inner, outer, public: &mut self.public.key.0 });
         S::Scheme::prepare_secret(backend_for::<S>(), key.inner, prepared);
         self.public.fill_in();
     }
@@ -307,9 +300,7 @@ macro_rules! decapsulation_methods {
             pub fn to_expanded_bytes(&self) -> SecretBytes<S::ExpandedBytes> {
                 let export = || {
                     let mut expanded = Secret::<S::ExpandedBytes>::default();
-                    let (parts, digest) = KeyPair::from_expanded(&mut *expanded);
-                    copy_key(self.view(), parts);
-                    S::Scheme::digest(backend_for::<S>(), self.view().public.bytes, digest);
+                    self.export(&mut expanded);
                     SecretBytes(expanded)
                 };
                 let hashes = size_of::<<S::Scheme as Scheme>::StoredDigest>() > 0;

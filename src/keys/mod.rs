@@ -15,7 +15,7 @@ pub use self::encapsulation::{EncapsulationKey, EncapsulationKeyRef, PreparedEnc
 #[cfg(feature = "hiding")]
 pub use self::hiding::HidingSet;
 pub(crate) use self::operations::PublicForm;
-#[cfg(feature = "hazmat")]
+#[cfg(any(feature = "hazmat", feature = "pkcs8", feature = "serde"))]
 pub(crate) use self::operations::SecretForm;
 pub use self::traits::KemSet;
 pub(crate) use self::traits::kem_set;

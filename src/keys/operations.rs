@@ -2,7 +2,8 @@
 
 use crate::bytes::Zero;
 use crate::scheme::{
-    Decapsulation, Encapsulation, Key, ParameterSet, PublicKey, Scheme, SecretKey, backend_for,
+    Decapsulation, Encapsulation, Key, KeyPair, ParameterSet, PublicKey, Scheme, SecretKey,
+    backend_for,
 };
 use crate::stack::MeasuredFrames;
 use crate::wipe::scrubbed_closely;
@@ -67,5 +68,13 @@ pub(crate) trait SecretForm<S: ParameterSet> {
     fn receive(&self, ciphertext: &S::CiphertextBytes, key: &mut Key) {
         let request = Decapsulation { ciphertext, key };
         S::Scheme::decapsulate(backend_for::<S>(), self.view(), &mut [request]);
+    }
+
+    /// Writes the key in the authors' format. The caller scrubs.
+    #[inline(always)]
+    fn export(&self, expanded: &mut S::ExpandedBytes) {
+        let (key, (parts, digest)) = (self.view(), KeyPair::from_expanded(expanded));
+        key.copy_to(parts);
+        S::Scheme::digest(backend_for::<S>(), key.public.bytes, digest);
     }
 }

@@ -7,7 +7,7 @@ use core::fmt::Debug;
 use hybrid_array::sizes::U0;
 use hybrid_array::{ArraySize, AssocArraySize};
 
-use crate::bytes::{Bytes, Flat, Zero, always_copy, split, split_mut};
+use crate::bytes::{Bytes, Flat, Zero, always_copy, copy, split, split_mut};
 use crate::error::Error;
 use crate::hash::Memo;
 use crate::simd::Backend;
@@ -330,6 +330,13 @@ impl<'a, C: Scheme> SecretKey<'a, C> {
             Layout::PublicBetween => (inner, bytes, digest, outer) = split(expanded),
         }
         (Self { inner, outer, prepared: None, public: PublicKey { bytes, prepared: None } }, digest)
+    }
+
+    #[inline(always)]
+    pub fn copy_to(self, to: KeyPair<'_, C>) {
+        copy(self.inner, to.inner);
+        copy(self.outer, to.outer);
+        copy(self.public.bytes, to.public);
     }
 }
 

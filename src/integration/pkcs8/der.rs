@@ -10,6 +10,8 @@ use subtle::ConstantTimeEq;
 
 use super::buffer::Buffer;
 use super::{Error, sets};
+use crate::keys::SecretForm;
+use crate::params::Bytes;
 use crate::wipe::scrubbed;
 use crate::{AnySet, DecapsulationKey, EncapsulationKey, ParameterSet};
 
@@ -53,13 +55,15 @@ impl<S: ParameterSet + AssociatedOid> EncapsulationKey<S> {
 /// The file holds the expanded key. For ML-KEM it holds the seed instead, if the key knows it.
 impl<S: ParameterSet + AssociatedOid> EncodePrivateKey for DecapsulationKey<S> {
     fn to_pkcs8_der(&self) -> pkcs8::Result<SecretDocument> {
-        scrubbed::<(), _>(|| private_document(self))
+        scrubbed::<S::ExpandedBytes, _>(|| private_document(self))
     }
 
     // The default would leave digits on the stack and in registers.
     #[cfg(feature = "pem")]
     fn to_pkcs8_pem(&self, ending: pkcs8::LineEnding) -> pkcs8::Result<super::pem::SecretText> {
-        scrubbed::<(), _>(|| Ok(private_document(self)?.to_pem(super::pem::PRIVATE, ending)?))
+        scrubbed::<S::ExpandedBytes, _>(|| {
+            Ok(private_document(self)?.to_pem(super::pem::PRIVATE, ending)?)
+        })
     }
 }
 
@@ -69,7 +73,11 @@ fn private_document<S: ParameterSet + AssociatedOid>(
 ) -> pkcs8::Result<SecretDocument> {
     let field = match key.seed().filter(|_| sets::is_ml_kem(S::OID)) {
         Some(seed) => tagged(SEED, seed.as_ref()),
-        None => tagged(Tag::OctetString, &key.to_expanded_bytes()),
+        None => {
+            let mut expanded = S::ExpandedBytes::zeros();
+            key.export(&mut expanded);
+            tagged(Tag::OctetString, expanded.as_ref())
+        }
     }?;
     PrivateKeyInfoRef::new(algorithm::<S>(), OctetStringRef::new(&field.0)?).try_into()
 }
