@@ -135,7 +135,11 @@ impl Plan {
             let mut single_steps = (SLOTS * len - total) / (SLOTS - 1) + 1;
             while single_steps > 0 {
                 single_steps -= 1;
-                if let Some(plan) = Self::attempt(graph, &sequels, len, single_steps) {
+                // Interrupting a job moves its state, so that comes second.
+                if let Some(plan) = Self::attempt::<true>(graph, &sequels, len, single_steps) {
+                    return plan;
+                }
+                if let Some(plan) = Self::attempt::<false>(graph, &sequels, len, single_steps) {
                     return plan;
                 }
             }
@@ -147,9 +151,9 @@ impl Plan {
         self.steps.split_at(self.len).0
     }
 
-    /// Each step takes the jobs that cannot wait, then those in a slot, then those with the longest
-    /// way to go. The first `single_steps` start no second job unless it cannot wait.
-    const fn attempt(
+    /// Each step takes the jobs that cannot wait, then perhaps those in a slot, then those with the
+    /// longest way to go. The first `single_steps` start no second job unless it cannot wait.
+    const fn attempt<const PREFERS_STARTED: bool>(
         graph: &Graph,
         sequels: &[usize; MAX_JOBS],
         len: usize,
@@ -173,7 +177,9 @@ impl Plan {
                 if graph.needs[job] & unfinished == 0 {
                     let way = graph.blocks[job] - progress[job] + sequels[job];
                     let urgency = if now + way >= len { URGENT } else { 0 };
-                    let rank = way + urgency + IN_SLOT * (in_slots >> job & 1) as usize;
+                    let rank = way
+                        + urgency
+                        + if PREFERS_STARTED && in_slots >> job & 1 == 1 { IN_SLOT } else { 0 };
                     let mut place = SLOTS;
                     while place > 0 && best[place - 1].0 < rank {
                         best[place] = best[place - 1];
@@ -201,6 +207,9 @@ impl Plan {
                         let (wanted, mut place) = (if progress[job] > 0 { job } else { NOBODY }, 0);
                         while parked[place] != wanted {
                             place += 1;
+                            if place == PARKING {
+                                return None;
+                            }
                         }
                         (parked[place], step.tasks[slot].swap) = (evicted, place as u8 + 1);
                         plan.parks = true;

@@ -133,3 +133,17 @@ fn plans_take_the_fewest_steps() {
     assert_eq!(operations!(3, 11, 2, 1088, 992), [(13, 13), (11, 10), (13, 12), (9, 2)]);
     assert_eq!(operations!(4, 11, 4, 1440, 1376), [(20, 20), (16, 16), (19, 19), (12, 3)]);
 }
+
+/// The shape of ML-KEM-512's encapsulation. Its noise fills the last steps, so four entries must
+/// share three slots before that.
+#[test]
+fn a_plan_interrupts_jobs_to_permute_one_state_more_often() {
+    use crate::poly::pack::Bits;
+    use crate::sampler::{matrix, sparse_cbd::SpCbd};
+
+    let (mut y, mut e) = (SpCbd::<Bits<6>, 2>::NEW, SpCbd::<Bits<4>, 3>::NEW);
+    let mut a = [Streams::<matrix::Entry<[u8; 504]>, 2>::NEW; 2];
+    let (x, ek, mut g) = ([0; 32], [0; 800], [0; 64]);
+    let noise = seeded(wide_digest(&x, digest_of(&ek), &mut g), (y.request(0), e.request(0)));
+    assert_eq!(steps((noise, seeded(&x, matrix::request(&mut a)))), (9, 6));
+}
