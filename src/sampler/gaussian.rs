@@ -5,6 +5,7 @@
 //! reaches. The tenth is the sign.
 
 use core::hint::black_box;
+use core::iter::zip;
 
 use crate::bytes::Flat;
 use crate::ct::for_eight;
@@ -63,10 +64,9 @@ pub(crate) fn circuit(draws: &[u8; DRAW_BITS]) -> [u8; 3] {
     [odd, two ^ (odd & negative), negative]
 }
 
-/// The coefficient at one bit of the [`circuit`]'s result.
+/// A coefficient from its three bits in the [`circuit`]'s result, each 0 or 1.
 #[inline(always)]
-fn coefficient(bits: [u8; 3], at: usize) -> i16 {
-    let bit = |j: usize| i16::from(bits[j]) >> at & 1;
+fn coefficient(bit: impl Fn(usize) -> i16) -> i16 {
     (bit(0) | bit(1) << 1).wrapping_sub(bit(2) << 2)
 }
 
@@ -81,21 +81,40 @@ pub(crate) fn subtract_by_eights(stream: &[u8; LEN], sum: &mut Poly) {
     for (draws, sums) in stream.as_chunks().0.iter().zip(sum.as_chunks_mut::<8>().0) {
         let bits = black_box(circuit(draws));
         for (at, c) in sums.iter_mut().enumerate() {
-            *c = coefficient(bits, at).wrapping_sub(*c);
+            *c = coefficient(|j| i16::from(bits[j]) >> at & 1).wrapping_sub(*c);
         }
     }
 }
 
+/// For each bit of a word, the factor that lifts it to the top. Lanes cannot shift by unequal amounts.
+const LIFTS: [u16; 16] = {
+    let (mut lifts, mut bit) = ([0; 16], 0);
+    while bit < 16 {
+        lifts[bit] = 0x8000 >> bit;
+        bit += 1;
+    }
+    lifts
+};
+
 #[inline(never)]
 fn subtract_by_planes(backend: Backend, stream: &[u8; LEN], sum: &mut Poly) {
-    let Aligned(planes) = &mut Aligned([[0; N / 8]; 3]);
     backend.vectorised(
         #[inline(always)]
-        || run_circuit(stream, planes),
+        || {
+            let (planes, lifts) = (run_circuit(stream), black_box(LIFTS));
+            for (row, sums) in sum.as_chunks_mut::<16>().0.iter_mut().enumerate() {
+                // The barrier keeps the vectors along the rows.
+                let planes = black_box(&planes);
+                let word = |j: usize| u16::from_le_bytes(planes[j].as_chunks().0[row]);
+                let (words, mut differences) = ([word(0), word(1), word(2)], *sums);
+                for (c, lift) in zip(&mut differences, lifts) {
+                    *c = coefficient(|j| (words[j].wrapping_mul(lift) >> 15) as i16)
+                        .wrapping_sub(*c);
+                }
+                *sums = differences;
+            }
+        },
     );
-    backend.combine_packed::<Bits<1>>(sum, &planes[0], |c, bit| bit.wrapping_sub(c));
-    backend.combine_packed::<Bits<1>>(sum, &planes[1], |c, bit| c.wrapping_add(bit << 1));
-    backend.combine_packed::<Bits<1>>(sum, &planes[2], |c, bit| c.wrapping_sub(bit << 2));
 }
 
 /// [`subtract`], one coefficient at a time. Nothing is computed for a position before its turn.
@@ -107,13 +126,13 @@ pub(crate) fn subtract_in_order(stream: &[u8; LEN], order: &[u8; N], sum: &mut P
         draws.iter_mut().for_each(|bits| *bits = *bits >> (position % 8) & 1);
         // The barriers keep the optimiser from seeing single bits that it could branch on.
         let bits = black_box(circuit(black_box(&draws)));
-        sum[position] = coefficient(bits, 0).wrapping_sub(sum[position]);
+        sum[position] = coefficient(|j| i16::from(bits[j] & 1)).wrapping_sub(sum[position]);
     }
 }
 
 /// Regroups the stream first, two bytes at a time, so that the circuit runs across vectors.
 #[inline(always)]
-fn run_circuit(stream: &[u8; LEN], planes: &mut [[u8; N / 8]; 3]) {
+fn run_circuit(stream: &[u8; LEN]) -> [[u8; N / 8]; 3] {
     let Aligned(columns) = &mut Aligned([[0; N / 8]; DRAW_BITS / 2]);
     for (i, draws) in stream.as_chunks::<DRAW_BITS>().0.iter().enumerate() {
         for (column, pair) in columns.iter_mut().zip(draws.as_chunks().0) {
@@ -129,5 +148,5 @@ fn run_circuit(stream: &[u8; LEN], planes: &mut [[u8; N / 8]; 3]) {
         }
         [result[0][i], result[1][i], result[2][i]] = circuit(&draws);
     }
-    *planes = result;
+    result
 }

@@ -44,6 +44,7 @@ macro_rules! kernels {
         #[inline]
         #[target_feature(enable = $features)]
         pub(super) fn vectorised<T>(work: impl FnOnce() -> T) -> T {
+            $crate::simd::align_frame!();
             work()
         }
 

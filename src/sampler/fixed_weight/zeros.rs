@@ -1,5 +1,6 @@
 //! Which positions are zero: those whose draw is less than the number of zeros still to place.
 
+use core::hint::black_box;
 use core::iter::zip;
 
 use super::Draft;
@@ -23,7 +24,7 @@ pub(super) fn place<const K: usize>(backend: Backend, drafts: &mut [Draft; K], z
 /// Each count is a serial chain, so the `K` chains run side by side.
 fn one_by_one<const K: usize>(drafts: &mut [Draft; K], zeros: u8) {
     // Hiding the starting value keeps the optimiser from seeing a comparison it could branch on.
-    let mut zeros = [core::hint::black_box(i32::from(zeros)); K];
+    let mut zeros = [black_box(i32::from(zeros)); K];
     // Eight steps at a turn: stores that hop between the polynomials would be the bottleneck.
     for turn in 0..N / 8 {
         for (draft, zeros) in drafts.iter_mut().zip(&mut zeros) {
@@ -46,7 +47,8 @@ fn by_blocks<const K: usize>(drafts: &mut [Draft; K], zeros: u8) {
     put_earlier_picks_back(drafts);
     let mut zeros = [zeros; K];
     for block in 0..N / BLOCK {
-        for (draft, zeros) in zip(&mut *drafts, &mut zeros) {
+        // Unrolled, two or three counts would be shuffled into one vector, at twice the cost.
+        for (draft, zeros) in zip(&mut *drafts, &mut zeros).take(black_box(K)) {
             let cells = &mut draft.cells.as_chunks_mut::<BLOCK>().0[block];
             let (limit, mut marks, mut count) = (*zeros, *cells, 0u8);
             for mark in &mut marks {
