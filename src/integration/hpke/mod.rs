@@ -107,7 +107,10 @@ impl<S: ParameterSet, const ID: u16, F: Form<S>> hpke::Kem for Kem<S, ID, F> {
         label[27..].copy_from_slice(&(S::Seed::LEN as u16).to_be_bytes());
         Self::pair(|| {
             let mut seed = S::Seed::zeros();
-            Shake256::default().chain(ikm).chain(label).finalize_xof_into(seed.as_mut());
+            // An inline key is built where this state lay, and its padding would carry some out.
+            scrubbed::<(), _>(|| {
+                Shake256::default().chain(ikm).chain(label).finalize_xof_into(seed.as_mut())
+            });
             F::from_seed(&seed)
         })
     }
