@@ -49,22 +49,25 @@ pub fn operations<S: GlueSet>() -> Vec<Named<Glue<S>>> {
     vec![
         ("write DER", |g| keep(&g.fixture.key().to_pkcs8_der().unwrap())),
         (WRITE_PEM, |g| keep(&g.fixture.key().to_pkcs8_pem(LineEnding::LF).unwrap())),
-        ("read DER", |g| {
-            keep(&DecapsulationKey::<S>::from_pkcs8_der(g.files.der.as_bytes()).unwrap())
-        }),
-        ("read PEM", |g| keep(&DecapsulationKey::<S>::from_pkcs8_pem(&*g.files.pem).unwrap())),
+        ("read DER", |g| keep_key!(DecapsulationKey::<S>::from_pkcs8_der(g.files.der.as_bytes()))),
+        ("read PEM", |g| keep_key!(DecapsulationKey::<S>::from_pkcs8_pem(&*g.files.pem))),
         ("read PEM by the trait", |g| {
-            keep(&<DecapsulationKey<S> as DecodePrivateKey>::from_pkcs8_pem(&g.files.pem).unwrap())
+            keep_key!(<DecapsulationKey<S> as DecodePrivateKey>::from_pkcs8_pem(&g.files.pem))
         }),
         ("read with a password", |g| {
             let Inputs { encrypted, password, .. } = &g.files;
-            let key =
-                DecapsulationKey::<S>::from_pkcs8_encrypted_der(encrypted.as_bytes(), password);
-            keep(&key.unwrap());
+            keep_key!(DecapsulationKey::<S>::from_pkcs8_encrypted_der(
+                encrypted.as_bytes(),
+                password
+            ));
         }),
         ("use a key of any set", |g| {
-            let key = AnyDecapsulationKey::from_pkcs8_pem(&*g.files.pem).unwrap();
-            keep(&key.clone().decapsulate_bytes(g.fixture.accepted[0].as_bytes()).unwrap());
+            let key = AnyDecapsulationKey::from_pkcs8_pem(&*g.files.pem);
+            #[cfg(feature = "alloc")]
+            let key = &key.unwrap();
+            #[cfg(not(feature = "alloc"))]
+            let key = key.as_ref().unwrap();
+            keep_key!(key.clone().decapsulate_bytes(g.fixture.accepted[0].as_bytes()));
         }),
     ]
 }

@@ -45,7 +45,7 @@ pub fn operations<S: GlueSet>() -> Vec<Named<Glue<S>>> {
         ("HPKE gen_keypair", |g| keep(&S::Hpke::gen_keypair_with_rng(&mut g.fixture.rng()))),
         (DERIVE, |g| keep(&S::Hpke::derive_keypair(&g.fixture.entropy[..32]))),
         ("HPKE write_exact", |g| keep(&stored::<S>(&g.hpke.private))),
-        ("HPKE from_bytes", |g| keep(&PrivateKey::<S>::from_bytes(&g.hpke.stored).unwrap())),
+        ("HPKE from_bytes", |g| keep_key!(PrivateKey::<S>::from_bytes(&g.hpke.stored))),
         ("HPKE clone", |g| keep(&g.hpke.private.clone())),
         // These two return the `hpke` crate's inline secret, so moving it would copy it.
         ("HPKE encap", |g| {

@@ -1,8 +1,19 @@
 //! The key-file, serde, TLS and HPKE glue.
 
+/// Keeps the key in a result. Unwrapping would copy an inline one.
+macro_rules! keep_key {
+    ($result:expr) => {{
+        #[cfg(feature = "alloc")]
+        keep(&$result.unwrap());
+        #[cfg(not(feature = "alloc"))]
+        keep($result.as_ref().unwrap());
+    }};
+}
+
 mod files;
 mod hpke;
 mod serde;
+#[cfg(feature = "tls")]
 mod tls;
 
 use smaug_t::pkcs8::AssociatedOid;
@@ -31,6 +42,7 @@ pub struct Glue<S: GlueSet> {
     files: files::Inputs,
     hpke: hpke::Inputs<S>,
     serde: serde::Inputs,
+    #[cfg(feature = "tls")]
     tls: tls::Inputs,
 }
 
@@ -41,13 +53,21 @@ impl<S: GlueSet> Subject for Glue<S> {
             files: files::Inputs::new(&fixture),
             hpke: hpke::Inputs::new(&fixture),
             serde: serde::Inputs::new(&fixture),
+            #[cfg(feature = "tls")]
             tls: tls::Inputs::new(&fixture),
             fixture,
         })
     }
 
     fn operations() -> Vec<Named<Self>> {
-        [files::operations(), hpke::operations(), serde::operations(), tls::operations()].concat()
+        [
+            files::operations(),
+            hpke::operations(),
+            serde::operations(),
+            #[cfg(feature = "tls")]
+            tls::operations(),
+        ]
+        .concat()
     }
 
     fn public(&self) -> Vec<Vec<u8>> {

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Write};
 
-use serde::de::value::{BytesDeserializer, Error, StrDeserializer, StringDeserializer};
+use serde::de::value::{BytesDeserializer, Error, StrDeserializer};
 use serde::{Deserialize, Serialize};
 use smaug_t::DecapsulationKey;
 use zeroize::Zeroizing;
@@ -40,15 +40,17 @@ pub fn operations<S: GlueSet>() -> Vec<Named<Glue<S>>> {
         ("serialize", |g| keep(&to_hex(g.fixture.key()))),
         ("deserialize hex", |g| {
             let hex = StrDeserializer::<Error>::new(&g.serde.hex);
-            keep(&DecapsulationKey::<S>::deserialize(hex).unwrap());
+            keep_key!(DecapsulationKey::<S>::deserialize(hex));
         }),
+        #[cfg(feature = "alloc")]
         ("deserialize owned hex", |g| {
-            let hex = StringDeserializer::<Error>::new(String::clone(&g.serde.hex));
-            keep(&DecapsulationKey::<S>::deserialize(hex).unwrap());
+            let hex =
+                serde::de::value::StringDeserializer::<Error>::new(String::clone(&g.serde.hex));
+            keep_key!(DecapsulationKey::<S>::deserialize(hex));
         }),
         ("deserialize bytes", |g| {
             let bytes = BytesDeserializer::<Error>::new(&g.fixture.expanded);
-            keep(&DecapsulationKey::<S>::deserialize(bytes).unwrap());
+            keep_key!(DecapsulationKey::<S>::deserialize(bytes));
         }),
     ]
 }
