@@ -54,8 +54,9 @@ macro_rules! oids {
 
 with_sets!(oids);
 
+/// Compares bytes: `parent` would parse and encode the OID on every call.
 pub(super) fn is_ml_kem(oid: ObjectIdentifier) -> bool {
-    oid.parent() == Some(NIST_KEMS)
+    oid.as_bytes().starts_with(NIST_KEMS.as_bytes())
 }
 
 /// The feature that would add the set with this OID, if it is off.
