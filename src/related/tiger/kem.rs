@@ -131,10 +131,7 @@ impl<S: Instance, P: Profile, const K: usize> Tiger<S, P, K> {
     ) {
         let ((rho, b), mut coins, mut a) =
             (Self::parse_public(public), Seed::ZERO, Uniform::<K>::ZERO);
-        hash::run::<Fips202>(
-            backend,
-            (digest(message, h(public), &mut coins), derive(rho, NOTHING, &mut a), beside),
-        );
+        hash::run::<Fips202>(backend, digest(message, h(public), &mut coins));
         let mut seeds = [coins; 3];
         for (j, [.., last]) in zip(0.., &mut seeds) {
             *last = last.wrapping_add(j);
@@ -142,7 +139,11 @@ impl<S: Instance, P: Profile, const K: usize> Tiger<S, P, K> {
         let (mut r, mut e1, mut e2) = (S::Secret::ZERO, S::E1::ZERO, S::E2::ZERO);
         hash::run::<Fips202>(
             backend,
-            (r.request(&seeds[0]), e1.request(&seeds[1]), e2.request(&seeds[2])),
+            (
+                (r.request(&seeds[0]), e1.request(&seeds[1]), e2.request(&seeds[2])),
+                derive(rho, NOTHING, &mut a),
+                beside,
+            ),
         );
         Pke::<S, P, K>::encrypt(
             backend,
