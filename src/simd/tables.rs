@@ -69,7 +69,7 @@ impl Tables {
     /// The tables of prime `q` for vectors of `lanes` coefficients.
     pub(super) const fn new(q: i16, lanes: usize) -> Self {
         let q = q as i32;
-        let root = root_of_unity(q);
+        let powers = powers_of_root(q);
         let scale = (1 << 16) >> LAYERS;
         let mut tables = Self {
             q: q as i16,
@@ -100,9 +100,8 @@ impl Tables {
                 let (low, _) = partners(butterfly / lanes, distance, lanes);
                 let block = held[low * lanes + butterfly % lanes] / (2 * distance);
                 let exponent = reversed((1 << layer) + block);
-                tables.forward[layer].set(butterfly, Constant::new(power(root, exponent, q), q));
-                tables.inverse[layer]
-                    .set(butterfly, Constant::new(power(root, N - exponent, q), q));
+                tables.forward[layer].set(butterfly, powers[exponent]);
+                tables.inverse[layer].set(butterfly, powers[N - exponent]);
                 butterfly += 1;
             }
             layer += 1;
@@ -110,7 +109,7 @@ impl Tables {
 
         let mut slot = 0;
         while slot < N {
-            let zeta = power(root, 2 * reversed(held[slot] / 2) + 1, q);
+            let zeta = powers[2 * reversed(held[slot] / 2) + 1].value as i32;
             tables
                 .twist
                 .set(slot, Constant::new(if slot % 2 == 0 { scale } else { scale * zeta }, q));
@@ -147,13 +146,18 @@ const fn shuffled(held: &[usize; N], distance: usize, lanes: usize) -> [usize; N
     moved
 }
 
-/// The smallest element of order 256. For 3329 it is 17, as in FIPS 203.
-const fn root_of_unity(q: i32) -> i32 {
+/// The powers of the smallest element of order 256. For 3329 that is 17, as in FIPS 203.
+const fn powers_of_root(q: i32) -> [Constant; N] {
     let mut root = 2;
     while power(root, N / 2, q) != q - 1 {
         root += 1;
     }
-    root
+    let (mut powers, mut exponent) = ([Constant::new(1, q); N], 1);
+    while exponent < N {
+        powers[exponent] = Constant::new(powers[exponent - 1].value as i32 * root, q);
+        exponent += 1;
+    }
+    powers
 }
 
 /// `index` with its seven bits in reverse order.
