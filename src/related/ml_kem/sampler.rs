@@ -52,6 +52,8 @@ fn entry_from_longer_stream<H: Suite>(
         );
         accept_each(stream.as_flattened(), out)
     }
+    // Should even six fall short, the rest must not be old stack.
+    out.fill(0);
     let _ = suffices::<H, 4>(backend, rho, &suffix, out)
         || suffices::<H, 6>(backend, rho, &suffix, out);
 }
