@@ -38,7 +38,9 @@ impl<T: Pod> Scratch<T> {
         if size_of::<T>() > 0 {
             // SAFETY: the block is empty. To the compiler it is code that gives each uninitialised
             // byte of the cell a value: whichever the stack holds. No reference yet exists to
-            // such a byte. This relies on the block being opaque, which Miri cannot check.
+            // such a byte. So the block must be able to write: no `nomem`, `readonly` or `pure`.
+            // Miri cannot check this. An unwritten page may also change when the system reclaims
+            // it, which is harmless as long as no result depends on an unwritten byte.
             unsafe {
                 core::arch::asm!("/* {} */", in(reg) &self.0, options(nostack, preserves_flags));
             }
