@@ -4,7 +4,7 @@
 
 pub mod exchange;
 pub mod known;
-#[cfg(all(target_arch = "arm", target_abi = "eabihf"))]
+#[cfg(all(feature = "boards", target_arch = "arm", target_abi = "eabihf"))]
 pub mod peer;
 mod replay;
 #[cfg(any(target_arch = "arm", target_arch = "riscv32"))]
